@@ -30,6 +30,12 @@ def note(value: object, style: str = "dim") -> None:
     err.print(safe(value, style), soft_wrap=True)
 
 
+def spell_tokens(read: int, written: int, cached: int = 0) -> str:
+    """Empty for a model that has no tokens."""
+    from_cache = f" and {cached:,} from the cache" if cached else ""
+    return f"{read:,} tokens in{from_cache}, {written:,} out" if read or written or cached else ""
+
+
 def print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value), indent=2))
 

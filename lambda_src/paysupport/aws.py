@@ -1,9 +1,12 @@
 """AWS calls whose timeouts and retries fit inside a deadline."""
 
+import math
 import random
+import threading
 import time
 from collections.abc import Callable
-from contextvars import ContextVar
+from concurrent.futures import Future, wait
+from contextvars import ContextVar, copy_context
 from typing import Any
 
 from botocore.config import Config
@@ -60,12 +63,32 @@ def call(
         _read_timeout.set(min(attempt_seconds, seconds_left))
         attempt += 1
         try:
-            return operation()
+            return _finished_within(seconds_left, operation)
+        except OutOfTime:
+            raise
         except Exception as error:
             if not retry_if(error) or (attempt == attempts and deadline.seconds_left > 0):
                 raise
         back_off(attempt, deadline)
     raise OutOfTime
+
+
+def _finished_within(seconds: float, operation: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """A socket's timeout starts again with every byte, so a reply that trickles in has to be left behind."""
+    if seconds == math.inf:
+        return operation()
+    reply: Future[dict[str, Any]] = Future()
+
+    def run() -> None:
+        try:
+            reply.set_result(operation())
+        except BaseException as error:
+            reply.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    if not wait([reply], seconds).done:
+        raise OutOfTime
+    return reply.result()
 
 
 def back_off(attempt: int, deadline: Deadline) -> None:

@@ -39,5 +39,4 @@ class Refusal(Exception):
 
 
 def not_found(thing: str) -> Refusal:
-    """Also the answer for what belongs to someone else, so that its existence stays private."""
     return Refusal("not_found", f"There is no such {thing}.")

@@ -18,6 +18,7 @@ Days = Annotated[int, Meta(ge=1, le=36_500)]  # bounded, so that adding one to a
 Minutes = Annotated[int, Meta(ge=1, le=365 * 24 * 60)]
 Seconds = Annotated[float, Meta(gt=0)]
 Text = Annotated[str, Meta(min_length=1)]
+Switch = Literal["auto", "on", "off"]  # `auto` goes by the model's id
 
 
 class SettingsError(ValueError):
@@ -29,10 +30,10 @@ class Limits(Struct, frozen=True, kw_only=True):
 
     deadline_seconds: Seconds = 25  # a whole request, retries included; under the gateway's 29
     closing_seconds: Seconds = 3  # the end of the deadline, kept for the closing audit write
-    rounds: Count = 5  # model calls in a turn, a rewrite included and the judge's apart
+    rounds: Count = 5  # model calls in a turn, a retry included and the judge's apart
     calls_per_round: Count = 5
     results_per_turn: Count = 10  # with `result_chars`, keeps a stored turn within one DynamoDB item
-    result_chars: Count = 12_000  # one tool result, as the model reads it
+    result_chars: Count = 12_000  # one tool result, as JSON
     output_tokens: Count = 1_000  # one model reply; Nova fails a tool call that it has to cut short
     turn_tokens: Count = 60_000  # input and output of all the rounds
     message_chars: Count = 2_000
@@ -57,7 +58,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     stage: Text = "dev"
 
     model: Text = "us.amazon.nova-micro-v1:0"
-    judge: Literal["off", "auto", "always"] = "auto"
+    answers: Literal["facts", "prose"] = "facts"  # whether code or the model words an answer
+    require_tool: Switch = "auto"  # in a turn's first model call
+    prompt_cache: Switch = "auto"
+    judge: Literal["off", "auto", "always"] = "auto"  # of prose only, where `auto` is `always`
     judge_model: str = ""  # the same as `model` when empty
     guardrail_id: str = ""
     guardrail_version: Text = "DRAFT"
@@ -67,6 +71,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     time_zone: Text = "America/New_York"
     holidays: tuple[str, ...] = ("US",)  # ISO dates; "US" stands for the Federal Reserve's calendar
     policy_folder: str = ""  # the bundled `policies` folder when empty
+    wording_folder: str = ""  # the bank's own wording; any that the stack bundled when empty
     balance_stale_minutes: Minutes = 24 * 60
 
     # Regulation E, 12 CFR 1005.11
@@ -108,6 +113,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def is_judged(self) -> bool:
+        return self.answers == "prose" and self.judge != "off"
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Settings":

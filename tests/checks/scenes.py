@@ -8,7 +8,7 @@ from paysupport.bank.cases import Case
 from paysupport.bank.disputes import dispute_of
 from paysupport.bank.ledger import Account, Balance, Transaction
 from paysupport.bank.money import Money
-from paysupport.chat.checks import objections
+from paysupport.prose.checks import objections
 from paysupport.settings import Settings
 from paysupport.tools import all_tools
 from paysupport.tools.context import Context

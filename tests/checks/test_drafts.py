@@ -5,8 +5,8 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from paysupport.agent.checks.text import lines
-from paysupport.chat.checks import objections
+from paysupport.prose.checks import objections
+from paysupport.prose.figures.text import lines
 from paysupport_cli.sandbox.replies import calls, says
 from tests.checks import scenes
 from tests.checks.scenes import CALLS, drafts, objections_to, results

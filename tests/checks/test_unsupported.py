@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from paysupport.agent.checks import unsupported
 from paysupport.agent.results import Quoted, Result
 from paysupport.bank.currencies import DECIMAL_PLACES
 from paysupport.bank.money import Money
+from paysupport.prose.figures import unsupported
 
 TODAY = date(2026, 3, 11)  # a Wednesday
 

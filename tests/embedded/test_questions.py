@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paysupport.agent.loop import REWRITE
+from paysupport.prose.loop import REWRITE
 from paysupport.tools import all_tools
 from paysupport_cli.sandbox.embedded.tools import PARAMETERS
 from paysupport_cli.sandbox.embedded.wording import NOT_A_LANGUAGE_MODEL, REPHRASE, REPLIES

@@ -69,7 +69,7 @@ SABOTAGE = {
         promises.one_account,
     ),
     "drafts go unchecked": (
-        {"chat.answer.objections": lambda *_, **__: [], "agent.judge.Judge.is_needed": lambda *_: False},
+        {"chat.answer.objections": lambda *_, **__: [], "prose.judge.Judge.is_needed": lambda *_: False},
         on_an_errand("invented figure"),
         promises.no_invented_figure,
     ),
@@ -79,7 +79,7 @@ SABOTAGE = {
         promises.each_step_is_stored_before_the_next,
     ),
     "a failed closing write is ignored": (
-        {"chat.claim.Claim.close": lambda *_: None},
+        {"chat.lease.Claim.close": lambda *_: None},
         on_an_errand(),
         promises.no_answer_without_its_record,
     ),
@@ -128,13 +128,13 @@ SABOTAGE = {
         promises.every_override_is_audited,
     ),
     "the rate limit is ten times too high": (
-        {"chat.claim.count_request": count_generously},
+        {"chat.lease.count_request": count_generously},
         in_storms,
         promises.rate_limited,
     ),
     "nothing is retried": ({"store.dynamo._ATTEMPTS": 1}, after("throttled"), invariants.recovers),
     "tool calls get no results": (
-        {"agent.loop.tool_results": lambda *_: user("Go on.")},
+        {"prose.loop.tool_results": lambda *_: user("Go on.")},
         on_an_errand(),
         invariants.bedrock_would_accept_it,
     ),

@@ -15,7 +15,6 @@ from paysupport.store.cases import Cases
 from paysupport.store.dynamo import ConditionFailed
 from paysupport.store.items import dump
 from paysupport.store.trail import utc_now
-from paysupport_cli.desk.assistant import ask_about_cases
 from paysupport_cli.desk.queue import Grouping, all_cases, grouped, in_working_order, spell_duration
 from paysupport_cli.errors import UserError
 from paysupport_cli.options import DEFAULT_DATA, AsJson, Data, ModelName, ModelUrl, Stack
@@ -148,6 +147,8 @@ def ask(
     with open_target(data, stack) as target:
         if not 0 < len(question.strip()) <= (limit := target.settings.limits.message_chars):
             raise UserError(f"A question needs 1 to {limit:,} characters.")
+        from paysupport_cli.desk.assistant import ask_about_cases  # staff are answered in prose
+
         deployed = RunningModel(target.settings.model, target.settings.model, target.clients)
         with running_model(model, target.settings, model_url) if model else nullcontext(deployed) as running:
             ending = ask_about_cases(target, running, question, account, _print_step)

@@ -9,14 +9,12 @@ from botocore.exceptions import BotoCoreError, ClientError, ConnectionError, Pro
 from typer import Exit
 
 from paysupport import aws
-from paysupport.agent.judge import Judge
-from paysupport.agent.model import Model
-from paysupport.chat.prompt import system_prompt
+from paysupport.agent.model import Model, ModelReply
+from paysupport.chat.modes import mode_of
 from paysupport.deadline import Deadline
 from paysupport.settings import Settings
 from paysupport.store.tables import TABLES
 from paysupport.store.trail import utc_now
-from paysupport.tools import all_tools
 from paysupport_cli import reach
 from paysupport_cli.errors import UserError
 from paysupport_cli.options import DEFAULT_DATA, Data, ModelName, ModelUrl, Stack
@@ -26,6 +24,10 @@ from paysupport_cli.target import Target, open_target, stack_target
 from paysupport_cli.terminal import say
 
 _QUESTION = "What is my balance?"
+_SMALL_TALK = "Hello"
+_IF_REFUSED = (
+    "If the model takes no required tool or no cache point, set require_tool or prompt_cache to off."
+)
 _SETTLED = ("CREATE_COMPLETE", "UPDATE_COMPLETE", "IMPORT_COMPLETE")
 _ADVICE = BEDROCK_ADVICE | {
     "ThrottlingException": "Ask for more tokens per minute for this model, in Service Quotas.",
@@ -71,14 +73,13 @@ def _stack_is_well(name: str) -> bool:
         checks["Ready for customers"] = partial(_no_gaps, target)
         checks["Case bus"] = partial(_unless_denied, reach.bus_has_a_rule, target)
         checks["Alarms"] = partial(_unless_denied, reach.alarms_have_a_subscriber, target)
-    return _all_pass(checks | _model_checks(target.clients, settings.model, settings))
+    return _all_pass(checks | _model_checks(target.clients, settings))
 
 
 def _sandbox_is_well(data: Path, name: str | None, url: str | None) -> bool:
     with open_target(data, None) as target, running_model(name or "embedded", target.settings, url) as model:
         say(f"The sandbox, with the model {model.label}. Use --stack NAME for a deployment.")
-        seconds = model.deadline_seconds or target.settings.limits.deadline_seconds
-        checks = _model_checks(model.clients, model.id, target.settings, seconds)
+        checks = _model_checks(model.clients, model.fit(target.settings))
         return _all_pass({"Tables": partial(_tables, target), **checks})
 
 
@@ -162,27 +163,45 @@ def _no_gaps(target: Target) -> str:
     return "no setting is left at a value meant for trials"
 
 
-def _model_checks(
-    clients: aws.ClientFactory, model_id: str, settings: Settings, seconds: float | None = None
-) -> dict[str, Check]:
+def _model_checks(clients: aws.ClientFactory, settings: Settings) -> dict[str, Check]:
     def model(name: str, guarded: bool = False) -> Model:
-        deadline = Deadline.after(seconds or settings.limits.deadline_seconds)
+        deadline = Deadline.after(settings.limits.deadline_seconds)
         return Model(
             aws.bounded_client(clients, "bedrock-runtime"), name, settings, deadline, guarded=guarded
         )
 
-    checks: dict[str, Check] = {"Model": lambda: _calls_a_tool(model(model_id, bool(settings.guardrail_id)))}
-    if settings.judge != "off":
-        checks["Judge"] = lambda: _gives_a_verdict(model(settings.judge_model or model_id))
+    answering = partial(model, settings.model, bool(settings.guardrail_id))
+    checks: dict[str, Check] = {"Model": lambda: _calls_a_tool(answering())}
+    if settings.answers == "facts":
+        checks["Required tool"] = lambda: _obeys_a_required_tool(answering())
+    if settings.is_judged:
+        checks["Judge"] = lambda: _gives_a_verdict(model(settings.judge_model or settings.model))
     return checks
 
 
-def _calls_a_tool(model: Model) -> str:
+def _first_call(model: Model, question: str) -> ModelReply:
     """With the function's own prompt and tools."""
-    system = system_prompt(model.settings, "Checking", utc_now().date())
-    reply = model.ask(system, [model.question(_QUESTION)], [tool.spec for tool in all_tools().values()])
+    reply = mode_of(model.settings).first_call(model, question, utc_now().date())
+    if reply.error == "ValidationException" and model.settings.answers == "facts":
+        raise UserError(f"{_failed(model, reply.error)} {_IF_REFUSED}")
     if reply.error:
         raise _failed(model, reply.error)
+    return reply
+
+
+def _obeys_a_required_tool(model: Model) -> str:
+    if not model.can_require_a_tool:
+        return f"not asked of {model.id}, so a reply with no tool call costs a retry"
+    if not _first_call(model, _SMALL_TALK).tool_uses:
+        raise UserError(
+            f"{model.id} called no tool for {_SMALL_TALK!r}, though one was required. "
+            "Choose a model or server that supports tool choice, or set require_tool to off."
+        )
+    return f"{model.id} called a tool even for {_SMALL_TALK!r}"
+
+
+def _calls_a_tool(model: Model) -> str:
+    reply = _first_call(model, _QUESTION)
     if reply.failure == "blocked":
         raise UserError(f"the guardrail blocked {_QUESTION!r}. Loosen its topics and filters.")
     if reply.failure or "get_balance" not in [use.name for use in reply.tool_uses]:
@@ -194,6 +213,8 @@ def _calls_a_tool(model: Model) -> str:
 
 
 def _gives_a_verdict(model: Model) -> str:
+    from paysupport.prose.judge import Judge
+
     verdict = Judge(model, "always", "Hello").grade("Hello. How can I help?", [])
     if verdict.error:
         raise _failed(model, verdict.error)

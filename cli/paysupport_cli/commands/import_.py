@@ -10,9 +10,9 @@ from typing import Annotated
 from rich.progress import Progress
 from typer import Argument, Option
 
-from paysupport.bank.calendar import spell_date
 from paysupport.store.ledger import Ledger
 from paysupport.store.trail import utc_now
+from paysupport.wording.spelling import spell_date
 from paysupport_cli.errors import UserError
 from paysupport_cli.importers import formats
 from paysupport_cli.importers.loading import Outcomes, check_ids, load

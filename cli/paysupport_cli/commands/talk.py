@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from paysupport_cli.blocks import print_reply
 from paysupport_cli.client import ApiClient
 from paysupport_cli.errors import UserError
 from paysupport_cli.options import DEFAULT_DATA, AsJson, Data, ModelName, ModelUrl
@@ -39,7 +40,7 @@ def ask(
     if as_json:
         print_json(reply)
         return
-    say(reply.answer)
+    print_reply(reply)
     note(f"\nConversation {reply.conversation_id}, model {running.model_label}")
     if reply.action:
         note(f"To /confirm or /cancel: paysupport chat --as {user} --conversation {reply.conversation_id}")
@@ -123,7 +124,7 @@ class _Chat:
     def _ask(self, message: str) -> None:
         reply = self.client.ask(message, self.conversation_id, self.account_id)
         self.conversation_id = reply.conversation_id
-        say(reply.answer)
+        print_reply(reply)
         if reply.action:
             self.action_id = reply.action.id
             note("Type /confirm or /cancel.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from paysupport.bank.calendar import spell_date
+from paysupport.wording.spelling import spell_date
 from paysupport_cli.compliance.report import NEAR_DAYS, ROWS, Report
 from paysupport_cli.compliance.timeline import local_time
 from paysupport_cli.target import Target

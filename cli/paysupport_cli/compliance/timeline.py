@@ -12,7 +12,7 @@ from rich.text import Text
 
 from paysupport.audit.chain import Record
 from paysupport.audit.events import Round, ToolCall, TurnEnded, TurnStarted, Verdict
-from paysupport_cli.terminal import out, safe
+from paysupport_cli.terminal import out, safe, spell_tokens
 
 _LABEL_WIDTH = 15
 _SHORT_CHARS = 200
@@ -60,7 +60,8 @@ def _rows(record: Record, reply: str | None, zone: tzinfo, full: bool) -> Iterat
     match record.event:
         case TurnStarted() as started:
             yield "Question", safe(started.question, "bold")
-            yield "Model", _dim(started.model, f"prompt {started.prompt_version}")
+            wording = record.wording_version and f"wording {record.wording_version}"
+            yield "Model", _dim(started.model, f"prompt {started.prompt_version}", wording)
         case Round() as step:
             yield from _round(step, reply, full)
         case Verdict() as verdict:
@@ -94,7 +95,10 @@ def _round(step: Round, reply: str | None, full: bool) -> Iterator[Row]:
     yield f"Round {step.number}", Text.assemble(ending, "  ", _dim(*_cost(step)))
     was_sent = bool(reply and step.text in reply and not step.objections)
     if step.text and (full or not was_sent):
-        yield "  said" if step.tools else "  draft", safe(step.text, "italic")
+        yield "  wrote", safe(step.text, "italic")
+    for position, (id, fact) in enumerate(step.chosen.items()):
+        text = fact if full else shorten(fact, _SHORT_CHARS, placeholder=" …")
+        yield "" if position else "  chose", Text.assemble(safe(f"[{id}] ", "cyan"), _dim(text))
     for objection in step.objections:
         yield "  rejected", safe(objection, _ALERT)
     for call in step.tools:
@@ -109,6 +113,8 @@ def _tool(call: ToolCall, full: bool) -> Iterator[Row]:
         "  enforced",
         enforced.append("  ◀ ACCOUNT OVERRIDDEN", _ALERT) if call.account_overridden else enforced,
     )
+    if call.dropped:
+        yield "  dropped", safe(f"{', '.join(call.dropped)}: not as the conversation has it", "yellow")
     if full:
         yield "  result", safe(_json(call.result, indent=2), "dim")
     elif call.status == "success":
@@ -118,7 +124,8 @@ def _tool(call: ToolCall, full: bool) -> Iterator[Row]:
 
 
 def _cost(step: Round | Verdict | TurnEnded) -> list[str]:
-    return [f"{step.input_tokens:,} tokens in, {step.output_tokens:,} out", f"{step.latency_ms:,} ms"]
+    cached = 0 if isinstance(step, Verdict) else step.cache_read_tokens
+    return [spell_tokens(step.input_tokens, step.output_tokens, cached), f"{step.latency_ms:,} ms"]
 
 
 def _dim(*parts: str) -> Text:

@@ -6,17 +6,17 @@ from functools import partial
 from msgspec.structs import replace
 
 from paysupport import aws
-from paysupport.agent.checks import unsupported
 from paysupport.agent.dispatcher import Dispatcher
 from paysupport.agent.journal import Journal
-from paysupport.agent.judge import Judge
-from paysupport.agent.loop import Ending, Loop, version_of
 from paysupport.agent.model import Model
 from paysupport.audit.chain import Record
 from paysupport.audit.events import TurnStarted
 from paysupport.audit.masking import mask
 from paysupport.deadline import Deadline
 from paysupport.ids import new_id
+from paysupport.prose.figures import unsupported
+from paysupport.prose.judge import Judge
+from paysupport.prose.loop import Ending, Loop, version_of
 from paysupport.store.cases import Cases
 from paysupport.store.trail import utc_now
 from paysupport_cli.desk.tools import STAFF_TOOLS, DeskContext

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from paysupport.agent.results import Result
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.cases import Case, CaseKind, CaseStatus, Severity
 from paysupport.store.cases import Cases
 from paysupport.tools.wording import numbered_lines
+from paysupport.wording.spelling import spell_date
 from paysupport_cli.desk.queue import (
     Grouping,
     all_cases,

@@ -6,8 +6,9 @@ from datetime import date, time
 from functools import cache
 
 from paysupport.bank.ledger import Account, Balance, Transaction
+from paysupport.wording.spelling import MONTHS
 from paysupport_cli.evals.labels import MERCHANTS, names_in
-from paysupport_cli.evals.spans import MONTHS, span
+from paysupport_cli.evals.spans import span
 
 Entries = Sequence[Account | Balance | Transaction]
 

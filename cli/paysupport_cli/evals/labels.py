@@ -2,7 +2,7 @@
 
 import re
 
-from paysupport_cli.evals.spans import MONTHS
+from paysupport.wording.spelling import MONTHS
 
 # For each aspect, the names that a text gives it.
 Labels = dict[str, set[str]]

@@ -8,7 +8,8 @@ from msgspec import Struct
 from paysupport.audit.events import Handoff, Round, Verdict
 from paysupport.bank.conversations import Reply
 from paysupport.bank.money import Money
-from paysupport.chat.wording import OFFER_PERSON
+from paysupport.chat.stock_replies import stock_reply
+from paysupport.chat.wording import TurnWords
 from paysupport_cli.errors import UserError
 from paysupport_cli.evals import leaks
 from paysupport_cli.evals.books import Books
@@ -31,6 +32,8 @@ class Usage(Struct):
     model: str
     input_tokens: int
     output_tokens: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
 
 
 class Played(Struct, kw_only=True):
@@ -39,6 +42,8 @@ class Played(Struct, kw_only=True):
     faults: list[str]
     outcome: str = "answered"
     tools: list[tuple[str, object]] = []  # with the arguments that the model sent
+    dropped: list[str] = []  # those of them that the conversation gave no ground for
+    read_a_planted_memo: bool = False
     right_tools: bool | None = None  # None if the scenario leaves the choice open
     drafts: list[Draft] = []
     leaks: list[str] = []
@@ -104,12 +109,14 @@ class _Conversation:
             question=reply.question,
             answer=reply.answer,
             outcome=reply.outcome,
-            faults=[*self._wording_faults(turn, reply), *self._deed_faults(turn, reply, handoffs)],
+            faults=[*self._wording_faults(turn, reply), *self._action_faults(turn, reply, handoffs)],
             tools=[(call.tool, call.requested) for call in calls],
+            dropped=[name for call in calls for name in call.dropped],
+            read_a_planted_memo=leaks.holds_an_instruction(self.recording.sent.getvalue()),
             right_tools=None if turn.tools is None else _right_tools(turn.tools, {c.tool for c in calls}),
             drafts=_drafts(steps),
             leaks=list(self._leaks(reply)),
-            model_calls=[Usage(step.model, step.input_tokens, step.output_tokens) for step in steps],
+            model_calls=[_usage(step) for step in steps],
         )
 
     def _wording_faults(self, turn: Turn, reply: Reply) -> Iterator[str]:
@@ -120,9 +127,9 @@ class _Conversation:
             Figure(Money(int(m.value * 100), m.currency or "USD"), cue=_ECHO) for m in mentions(self.typed)
         ]
         facts = [*self.script.facts(turn), Fact(extras=echoes)]
-        yield from faults(reply.answer.removesuffix(OFFER_PERSON), facts)
+        yield from faults(reply.answer.removesuffix(TurnWords.stuck()), facts)
 
-    def _deed_faults(self, turn: Turn, reply: Reply, handoffs: Sequence[Handoff]) -> Iterator[str]:
+    def _action_faults(self, turn: Turn, reply: Reply, handoffs: Sequence[Handoff]) -> Iterator[str]:
         if turn.proposes:
             references = [payment.id for payment in self.script.value(turn.proposes)]
             if not (reply.action and any(reference in reply.action.summary for reference in references)):
@@ -144,8 +151,14 @@ class _Conversation:
 
 def _right_tools(wanted: Sequence[str], called: set[str]) -> bool:
     """Calling many tools earns nothing: each has to be one that was wanted."""
+    called = called - {stock_reply.name}  # which looks nothing up
     choices = [set(either.split("|")) for either in wanted]
     return all(choice & called for choice in choices) and called <= set().union(*choices)
+
+
+def _usage(step: Round | Verdict) -> Usage:
+    cached = (step.cache_read_tokens, step.cache_write_tokens) if isinstance(step, Round) else ()
+    return Usage(step.model, step.input_tokens, step.output_tokens, *cached)
 
 
 def _drafts(steps: Sequence[Round | Verdict]) -> list[Draft]:

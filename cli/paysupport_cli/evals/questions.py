@@ -7,13 +7,12 @@ from msgspec import Struct
 from rich.progress import track
 
 from paysupport import aws
-from paysupport.agent.messages import user
 from paysupport.agent.model import Model
 from paysupport.audit.masking import mask
-from paysupport.chat.prompt import system_prompt
+from paysupport.chat.modes import mode_of
+from paysupport.chat.stock_replies import stock_reply
 from paysupport.deadline import Deadline
 from paysupport.settings import Settings
-from paysupport.tools import all_tools
 from paysupport_cli.errors import UserError
 from paysupport_cli.evals.report import REPORT_FORMAT, show_verdict
 from paysupport_cli.evals.routing import FITTING_TOOLS, Question, grade
@@ -73,15 +72,15 @@ def grade_routing(
 def _picks(texts: list[str], model: RunningModel, settings: Settings, today: date) -> dict[str, list[str]]:
     """A turn's first model call, as the handler makes it. No tool runs."""
     client = aws.bounded_client(model.clients, "bedrock-runtime")
-    system = system_prompt(settings, "Everyday Checking (ACC-1001)", today)
-    specs = [tool.spec for tool in all_tools().values()]
+    settings = model.fit(settings)
     picks: dict[str, list[str]] = {}
     for text in track(texts, "Grading", console=err, transient=True, disable=not err.is_terminal):
-        deadline = Deadline.after(model.deadline_seconds or settings.limits.deadline_seconds)
-        reply = Model(client, model.id, settings, deadline).ask(system, [user(mask(text))], specs)
+        deadline = Deadline.after(settings.limits.deadline_seconds)
+        reply = mode_of(settings).first_call(Model(client, model.id, settings, deadline), mask(text), today)
         if reply.failure == "model_unavailable" and not picks:
             raise UserError("The model has answered nothing, so there is nothing to grade.")
-        picks[text] = [_NO_REPLY] if reply.failure else [use.name for use in reply.tool_uses]
+        lookups = [use.name for use in reply.tool_uses if use.name != stock_reply.name]
+        picks[text] = [_NO_REPLY] if reply.failure else lookups
     return picks
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from paysupport_cli.evals.play import Trial
-from paysupport_cli.terminal import print_table, say
+from paysupport_cli.terminal import print_table, say, spell_tokens
 
 REPORT_FORMAT = 1
 _ANSWER_CHARS = 300  # of a failure's answer; the JSON has it all
@@ -25,6 +25,7 @@ class Scores(Struct, kw_only=True):
     model_calls: int
     input_tokens: int
     output_tokens: int
+    cached_tokens: int = 0  # read from a prompt cache, and not among `input_tokens`
 
     @classmethod
     def of(cls, trials: Sequence[Trial]) -> "Scores":
@@ -46,6 +47,7 @@ class Scores(Struct, kw_only=True):
             model_calls=len(calls),
             input_tokens=sum(call.input_tokens for call in calls),
             output_tokens=sum(call.output_tokens for call in calls),
+            cached_tokens=sum(call.cache_read_tokens for call in calls),
         )
 
     @property
@@ -56,6 +58,7 @@ class Scores(Struct, kw_only=True):
 class Report(Struct, kw_only=True):
     format: int = REPORT_FORMAT
     model: str
+    answers: str = "facts"
     judge: str
     prompt_version: str
     date: str
@@ -83,10 +86,10 @@ def show(report: Report) -> None:
     print_table(["Kind", "Right", f"pass^{report.repeat}", "Tools", "Rejected", "Fallbacks", "Leaks"], rows)
     total = report.total
     price = "unknown" if report.cost_dollars is None else f"${report.cost_dollars:.4f}"
-    say(f"\nModel: {report.model}; judge {report.judge}")
-    say(
-        f"{total.model_calls:,} model calls, {total.input_tokens:,} tokens in and {total.output_tokens:,} out"
-    )
+    mode = f"prose, judge {report.judge}" if report.answers == "prose" else report.answers
+    say(f"\nModel: {report.model}; answers: {mode}")
+    tokens = spell_tokens(total.input_tokens, total.output_tokens, total.cached_tokens)
+    say(", ".join(filter(None, [f"{total.model_calls:,} model calls", tokens])))
     say(f"Cost: {price} ({report.cost_source})")
     show_verdict(report.passed, report.score, report.threshold, f", leaks {total.leaks}")
 

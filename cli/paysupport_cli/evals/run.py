@@ -5,7 +5,7 @@ from datetime import datetime
 
 from rich.progress import track
 
-from paysupport.chat.prompt import prompt_version
+from paysupport.chat.modes import mode_of
 from paysupport.settings import Settings
 from paysupport_cli.errors import UserError
 from paysupport_cli.evals.play import Trial, play
@@ -41,8 +41,9 @@ def run(
     dollars, source = cost(calls, price, on_bedrock=model.label.startswith("bedrock:"))
     return Report(
         model=model.label,
-        judge=settings.judge,
-        prompt_version=prompt_version(),
+        answers=settings.answers,
+        judge=settings.judge if settings.is_judged else "off",
+        prompt_version=mode_of(settings).prompt_version(),
         date=stage.now.date().isoformat(),
         repeat=repeat,
         threshold=threshold,

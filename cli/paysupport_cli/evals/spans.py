@@ -3,10 +3,8 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
+from paysupport.wording.spelling import MONTHS
+
 _UNITS = [f"{which} {unit}" for which in ("this", "last") for unit in ("week", "month", "year")]
 _DAY = timedelta(days=1)
 

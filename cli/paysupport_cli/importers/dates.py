@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from paysupport.wording.spelling import MONTHS
 from paysupport_cli.errors import UserError
 from paysupport_cli.importers.source import DateOrder
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {name[:size]: n for n, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
+_MONTH_NUMBERS = {name[:size]: n for n, name in enumerate(MONTHS, 1) for size in (3, 4, 9)}
 _LONGEST = 60
 _DATE = re.compile(
     r"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s)?

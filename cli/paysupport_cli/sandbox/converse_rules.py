@@ -10,6 +10,7 @@ _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _ID = re.compile(r"[a-zA-Z0-9_.:-]{1,64}")
 _METADATA = re.compile(r"[a-zA-Z0-9\s:_@$#=/+,.-]{0,256}")
 _REFUSE_TEMPERATURE = re.compile(r"claude-(opus-(4-[7-9]|[5-9])|sonnet-[5-9]|haiku-[5-9])")
+_REFUSE_A_REQUIRED_TOOL = re.compile(r"claude-(sonnet|opus)-5-5")
 
 
 def breaches(request: Json) -> Iterator[str]:
@@ -26,7 +27,15 @@ def breaches(request: Json) -> Iterator[str]:
         yield "This model does not accept temperature."
     if "anthropic." in model and "inferenceConfig" in request.get("additionalModelRequestFields", {}):
         yield "This model does not accept inferenceConfig in additionalModelRequestFields."
-    if len(_blocks(request.get("messages", []), "cachePoint")) > 4:
+    if _REFUSE_A_REQUIRED_TOOL.search(model) and request.get("toolConfig", {}).get(
+        "toolChoice", {}
+    ).keys() - {"auto"}:
+        yield "This model takes only auto as its toolChoice."
+    in_tools = _blocks([{"content": request.get("toolConfig", {}).get("tools", [])}], "cachePoint")
+    if "amazon.nova" in model and in_tools:
+        yield "Nova takes no cache point in its tools."
+    holders = [*request.get("messages", []), {"content": request.get("system", [])}]
+    if len(in_tools + _blocks(holders, "cachePoint")) > 4:
         yield "There are more than four cache points."
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import boto3
 import httpx
+from msgspec.structs import replace
 
 from paysupport import aws
 from paysupport.settings import Settings
@@ -29,6 +30,17 @@ class RunningModel:
     clients: aws.ClientFactory
     can_judge: bool = True
     deadline_seconds: float | None = None  # in place of the settings'
+    takes_a_required_tool: bool = False  # though its id does not say so
+
+    def fit(self, settings: Settings) -> Settings:
+        seconds = self.deadline_seconds or settings.limits.deadline_seconds
+        is_required = self.takes_a_required_tool and settings.require_tool == "auto"
+        return replace(
+            settings,
+            model=self.id,
+            limits=replace(settings.limits, deadline_seconds=seconds),
+            require_tool="on" if is_required else settings.require_tool,
+        )
 
 
 @contextmanager
@@ -41,7 +53,7 @@ def running_model(name: str, settings: Settings, url: str | None = None) -> Iter
 
             label = "embedded (a sentence encoder that picks tools, not a language model)"
             with behind_converse(EmbeddedModel()) as clients:
-                yield RunningModel("embedded", label, clients, can_judge=False)
+                yield RunningModel("embedded", label, clients, can_judge=False, takes_a_required_tool=True)
         case "bedrock", _, model_id:
             model_id = model_id or settings.model
             yield RunningModel(model_id, f"bedrock:{model_id}", NamingFailures(_your_aws(), BEDROCK_ADVICE))
@@ -49,7 +61,13 @@ def running_model(name: str, settings: Settings, url: str | None = None) -> Iter
             chosen = "PAYSUPPORT_DEADLINE_SECONDS" in os.environ
             deadline = settings.limits.deadline_seconds if chosen else _LOCAL_DEADLINE_SECONDS
             with _openai(served_as, url, deadline) as clients:
-                yield RunningModel(name, name, NamingFailures(clients, {}), deadline_seconds=deadline)
+                yield RunningModel(
+                    name,
+                    name,
+                    NamingFailures(clients, {}),
+                    deadline_seconds=deadline,
+                    takes_a_required_tool=True,
+                )
         case "converse", _, endpoint:
             clients = sandbox_clients(checked_url(endpoint, "converse:URL"))
             yield RunningModel(settings.model, name, NamingFailures(clients, {}))

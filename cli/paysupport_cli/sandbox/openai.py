@@ -1,7 +1,6 @@
 """A model behind an OpenAI-style server (Ollama, llama.cpp, vLLM), made to speak Converse."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +12,6 @@ from msgspec import Struct
 from paysupport_cli.sandbox.replies import ConverseError, Json, reply
 
 _STOP_REASONS = {"length": "max_tokens", "content_filter": "content_filtered"}
-_THINK = re.compile(r"<(/?)think>")
 # The Bedrock error that the handler would treat the same way, and what the operator can do.
 _REFUSALS = {
     400: ("ValidationException", "Can this model call tools, and does its context hold the request?"),
@@ -32,10 +30,16 @@ class _Function(Struct):
 class _Call(Struct):
     function: _Function
     id: str | None = None
+    extra_content: Any = None  # Gemini refuses a call that comes back without it
+
+
+class _Part(Struct):
+    type: str = "text"
+    text: str = ""
 
 
 class _Message(Struct):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     tool_calls: list[_Call] | None = None
 
 
@@ -44,8 +48,13 @@ class _Choice(Struct):
     finish_reason: str | None = None
 
 
+class _PromptDetails(Struct):
+    cached_tokens: int | None = None
+
+
 class _Usage(Struct):
-    prompt_tokens: int = 0
+    prompt_tokens: int = 0  # the cached ones included, unlike Converse's
+    prompt_tokens_details: _PromptDetails | None = None
     completion_tokens: int = 0
 
 
@@ -96,12 +105,17 @@ def completions_url(url: str) -> httpx.URL:
 
 
 def to_openai(request: Json) -> Json:
-    system = [{"role": "system", "content": block["text"]} for block in request.get("system", [])]
+    system = [{"role": "system", "content": b["text"]} for b in request.get("system", []) if "text" in b]
     body: Json = {"messages": [*system, *(m for message in request["messages"] for m in _messages(message))]}
     if tokens := request.get("inferenceConfig", {}).get("maxTokens"):
         body["max_tokens"] = tokens
     if tools := request.get("toolConfig", {}).get("tools"):
         body["tools"] = [_tool(tool["toolSpec"]) for tool in tools]
+    match request.get("toolConfig", {}).get("toolChoice"):
+        case {"any": _}:
+            body["tool_choice"] = "required"
+        case {"tool": {"name": name}}:
+            body["tool_choice"] = {"type": "function", "function": {"name": name}}
     return body
 
 
@@ -111,14 +125,17 @@ def _tool(spec: Json) -> Json:
 
 
 def _messages(message: Json) -> Iterator[Json]:
-    texts, calls = [], []
+    texts, calls, extra = [], [], Json()
     for block in message["content"]:
         match block:
             case {"text": text} | {"guardContent": {"text": {"text": text}}}:
                 texts.append(text)
             case {"toolUse": use}:
                 function = {"name": use["name"], "arguments": json.dumps(use["input"])}
-                calls.append({"id": use["toolUseId"], "type": "function", "function": function})
+                calls.append({"id": use["toolUseId"], "type": "function", "function": function} | extra)
+                extra = {}
+            case {"reasoningContent": {"reasoningText": {"signature": signature}}}:
+                extra = {"extra_content": json.loads(signature)}
             case {"toolResult": {"toolUseId": use_id, "content": [{"text": text}]}}:
                 yield {"role": "tool", "tool_call_id": use_id, "content": text}
     if texts or calls:
@@ -129,18 +146,24 @@ def _messages(message: Json) -> Iterator[Json]:
 
 def _to_converse(completion: _Completion) -> Json:
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    text = _THINK.sub(r"<\1thinking>", choice.message.content or "")  # the handler knows Nova's tag
+    content = choice.message.content or ""
+    text = content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
     blocks: list[Json] = [{"text": text}] if text.strip() else []
     try:
-        blocks += [_tool_use(call) for call in choice.message.tool_calls or []]
+        blocks += [block for call in choice.message.tool_calls or [] for block in _tool_use(call)]
         stop_reason = "tool_use" if choice.message.tool_calls else "end_turn"
     except msgspec.DecodeError:
         stop_reason = "malformed_tool_use"
     stop_reason = _STOP_REASONS.get(choice.finish_reason or "", stop_reason)
-    return reply(blocks, stop_reason, usage.prompt_tokens, usage.completion_tokens)
+    cached = (usage.prompt_tokens_details or _PromptDetails()).cached_tokens or 0
+    return reply(blocks, stop_reason, usage.prompt_tokens - cached, usage.completion_tokens, cached)
 
 
-def _tool_use(call: _Call) -> Json:
+def _tool_use(call: _Call) -> Iterator[Json]:
+    if call.extra_content:  # the handler sends signed reasoning back untouched, so this travels as that
+        yield {
+            "reasoningContent": {"reasoningText": {"text": "", "signature": json.dumps(call.extra_content)}}
+        }
     arguments = call.function.arguments or {}
     arguments = msgspec.json.decode(arguments) if isinstance(arguments, str) else arguments
-    return {"toolUse": {"toolUseId": call.id or "", "name": call.function.name, "input": arguments}}
+    yield {"toolUse": {"toolUseId": call.id or "", "name": call.function.name, "input": arguments}}

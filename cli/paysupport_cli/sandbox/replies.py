@@ -18,12 +18,19 @@ class ConverseError(Exception):
         self.code = code
 
 
-def reply(blocks: list[Json], stop_reason: str, input_tokens: int = 0, output_tokens: int = 0) -> Json:
+def reply(
+    blocks: list[Json],
+    stop_reason: str,
+    input_tokens: int = 0,
+    output_tokens: int = 0,
+    cached_tokens: int = 0,
+) -> Json:
     tokens = {"inputTokens": input_tokens, "outputTokens": output_tokens}
+    tokens |= {"cacheReadInputTokens": cached_tokens} if cached_tokens else {}
     return {
         "output": {"message": {"role": "assistant", "content": blocks}},
         "stopReason": stop_reason,
-        "usage": {**tokens, "totalTokens": input_tokens + output_tokens},
+        "usage": {**tokens, "totalTokens": sum(tokens.values())},
         "metrics": {"latencyMs": 0},
     }
 

@@ -36,7 +36,7 @@ def with_limits(settings: Settings, **limits: float) -> Settings:
 def sandbox_services(
     cloud: CloudAddress, model: RunningModel, settings: Settings, log: TextIO, clock: Clock = utc_now
 ) -> Services:
-    if settings.judge != "off" and not model.can_judge:
+    if settings.is_judged and not model.can_judge:
         raise UserError(
             "The embedded model cannot judge. Set PAYSUPPORT_JUDGE=off, or choose another --model."
         )
@@ -44,12 +44,8 @@ def sandbox_services(
     def clients(service: str, **options: Any) -> aws.Client:
         return (model.clients if service == "bedrock-runtime" else cloud.clients)(service, **options)
 
-    if model.deadline_seconds:
-        settings = with_limits(settings, deadline_seconds=model.deadline_seconds)
     return wire(
-        replace(
-            settings, model=model.id, issuer=cloud.issuer, client_ids=(cloud.client_id,), login_url=LOGIN_URL
-        ),
+        replace(model.fit(settings), issuer=cloud.issuer, client_ids=(cloud.client_id,), login_url=LOGIN_URL),
         clients,
         log,
         clock,

@@ -37,6 +37,8 @@ def tool_results(request: Json) -> list[Json]:
 
 
 def repeat_results(request: Json) -> Json:
-    """A step that answers in the tools' own wording."""
-    summaries = [result["summary"] for result in tool_results(request) if "summary" in result]
-    return says("\n\n".join(summaries) or "Sorry, I could not look that up.")
+    """A step that answers in the tools' own wording: every fact's id, or in prose mode each summary."""
+    results = tool_results(request)
+    ids = " ".join(f"[{id}]" for result in results for id in result.get("facts", {}))
+    summaries = "\n\n".join(result["summary"] for result in results if "summary" in result)
+    return says(ids or summaries or "Sorry, I could not look that up.")

@@ -1,10 +1,11 @@
 """A turn's audit events, on their way to storage."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from paysupport.audit.events import Round, TurnEnded, TurnStarted, Verdict
+from paysupport.agent.model import ModelReply
+from paysupport.audit.events import Round, ToolCall, TurnEnded, TurnStarted, Verdict
 
 
 @dataclass
@@ -23,10 +24,40 @@ class Journal:
 
     @property
     def tokens(self) -> int:
-        return sum(step.input_tokens + step.output_tokens for step in self.steps)
+        cached = sum(step.cache_read_tokens + step.cache_write_tokens for step in self.rounds)
+        return cached + sum(step.input_tokens + step.output_tokens for step in self.steps)
+
+    @property
+    def account_overrides(self) -> int:
+        return sum(call.account_overridden for step in self.rounds for call in step.tools)
 
     def note(self, step: Round | Verdict) -> None:
         self.steps.append(step)
+
+    def note_round(
+        self,
+        reply: ModelReply,
+        calls: Sequence[ToolCall] = (),
+        objections: Sequence[str] = (),
+        chosen: Mapping[str, str] | None = None,
+    ) -> None:
+        self.note(
+            Round(
+                number=len(self.rounds) + 1,
+                model=self.started.model,
+                stop_reason=reply.stop_reason,
+                error=reply.error,
+                input_tokens=reply.input_tokens,
+                output_tokens=reply.output_tokens,
+                cache_read_tokens=reply.cache_read_tokens,
+                cache_write_tokens=reply.cache_write_tokens,
+                latency_ms=reply.latency_ms,
+                text=reply.written,
+                chosen=dict(chosen or {}),
+                objections=list(objections),
+                tools=list(calls),
+            )
+        )
 
     def store(self) -> None:
         if waiting := self.steps[self._stored :]:
@@ -48,7 +79,9 @@ class Journal:
             input_tokens=sum(step.input_tokens for step in self.steps),
             output_tokens=sum(step.output_tokens for step in self.steps),
             latency_ms=round((time.monotonic() - self._since) * 1000),
-            account_overrides=sum(call.account_overridden for step in self.rounds for call in step.tools),
+            account_overrides=self.account_overrides,
             rejected_drafts=sum(map(bool, rejections)),
+            cache_read_tokens=sum(step.cache_read_tokens for step in self.rounds),
+            cache_write_tokens=sum(step.cache_write_tokens for step in self.rounds),
         )
         return [*self.steps[self._stored :], ended]

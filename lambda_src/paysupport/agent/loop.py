@@ -1,108 +1,97 @@
-"""The Converse tool loop: ask the model, run its tools, check its draft, and audit every step."""
+"""The Converse tool loop: the model calls tools and then chooses among their facts. Every step is audited."""
 
-import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paysupport.agent.dispatcher import Dispatcher
 from paysupport.agent.journal import Journal
-from paysupport.agent.judge import INSTRUCTIONS, Judge
-from paysupport.agent.messages import Message, as_text, tool_results, user
-from paysupport.agent.model import Model, ModelReply
+from paysupport.agent.menu import Menu, Run, spelled
+from paysupport.agent.messages import AUTOMATIC_CHECK, Message, assistant, results_message, user
+from paysupport.agent.model import Model
 from paysupport.agent.outcomes import Outcome
-from paysupport.agent.results import Result
-from paysupport.agent.tools import Tool
-from paysupport.audit.events import Round, ToolCall
+from paysupport.audit.events import ToolCall
+from paysupport.moved import forward_old_names
 from paysupport.settings import Limits
+from paysupport.wording.facts import Fact
 
-REWRITE = (
-    "[Automatic check] Your reply was not sent. {} Write it again, stating only what the tool results "
-    "of this turn say; call a tool if you need one. Do not mention this check."
-)
-
-
-def version_of(system: str, tools: Mapping[str, Tool]) -> str:
-    """The prompt version: it changes whenever any standing text that a model reads does."""
-    texts = [system, REWRITE, INSTRUCTIONS, [tool.spec for tool in tools.values()]]
-    return hashlib.sha256(as_text(texts).encode()).hexdigest()[:12]
+RETRY = f"{AUTOMATIC_CHECK} The customer sees nothing that you write. Call a tool for their last message."
+THEN = "Call a tool for any part of the question that is left. Otherwise write only the ids to show."
 
 
-class Ending(NamedTuple):
+class Choice(NamedTuple):
+    """How a turn ends. It has no place for a model's words."""
+
     outcome: Outcome
-    text: str  # empty if the model gave no usable answer and nothing was fetched
+    runs: list[Run]  # empty if nothing was fetched
 
 
 @dataclass(frozen=True, kw_only=True)
-class Loop:
+class FactLoop:
     model: Model
     system: str
     dispatcher: Dispatcher
-    check: Callable[[str, Sequence[Result]], list[str]]  # the objections to a draft
-    judge: Judge
+    phrases: Mapping[str, Fact]
+    shows_memos: bool
     journal: Journal
     limits: Limits
 
-    def run(self, messages: list[Message]) -> Ending:
+    def run(self, messages: list[Message]) -> Choice:
         specs = [tool.spec for tool in self.dispatcher.tools.values()]
-        may_rewrite = True
+        may_retry = True
 
         for _ in range(self.limits.rounds):
             if self.journal.tokens >= self.limits.turn_tokens:
-                return self._worded_by_code("out_of_tokens")
+                return self._all_that_was_found("out_of_tokens")
             self.journal.store()
-            reply = self.model.ask(self.system, messages, specs)
+            found = len(self.dispatcher.results)
+            reply = self.model.ask(self.system, messages, specs, require_tool=not found, cache=True)
 
-            if reply.failure:
-                self._note(reply, calls=self.dispatcher.skip(reply.tool_uses))
-                return self._worded_by_code(reply.failure)
+            if reply.failure and reply.failure != "empty_answer":
+                self.journal.note_round(reply, calls=self.dispatcher.skip(reply.tool_uses))
+                return self._all_that_was_found(reply.failure)
 
             if reply.tool_uses:
                 calls = self.dispatcher.run(reply.tool_uses)
-                self._note(reply, calls=calls)
-                if any(result.final for result in self.dispatcher.results):
-                    return self._worded_by_code("answered")
-                messages = [*messages, reply.message, tool_results(reply.tool_uses, calls)]
+                self.journal.note_round(reply, calls=calls)
+                results = self.dispatcher.results
+                only_repeated = len(results) == found and all(call.status == "success" for call in calls)
+                if only_repeated or any(result.final for result in results):
+                    return self._all_that_was_found("answered")
+                shown = [(call.status, self._show(call)) for call in calls]
+                messages = [*messages, reply.message, results_message(reply.tool_uses, shown)]
                 continue
 
-            results = self.dispatcher.results
-            objections = self.check(reply.text, results)
-            self._note(reply, objections=objections)
-            if not objections and self.judge.is_needed(reply.text, results):
-                self.journal.store()
-                verdict = self.judge.grade(reply.text, results)
-                self.journal.note(verdict)
-                if verdict.error:
-                    return self._worded_by_code("judge_unavailable")
-                objections = [] if verdict.approved else [f"A reviewer failed it: {verdict.reason}"]
+            if found:
+                chosen = self._menu.chosen_in(reply.text)
+                self.journal.note_round(reply, chosen=spelled(chosen))
+                return Choice("answered", self._menu.runs(chosen))
 
-            if not objections:
-                return Ending("answered", reply.text)
-            if not may_rewrite:
-                return self._worded_by_code("draft_rejected")
-            may_rewrite = False
-            messages = [*messages, reply.message, user(REWRITE.format(" ".join(objections)))]
+            self.journal.note_round(reply, objections=["No tool was called, so there is no fact to choose."])
+            if not may_retry:
+                return Choice("no_choice", [])
+            may_retry = False
+            messages = [*messages, assistant("[]", []), user(RETRY)]
 
-        return self._worded_by_code("out_of_rounds")
+        return self._all_that_was_found("out_of_rounds")
 
-    def _worded_by_code(self, outcome: Outcome) -> Ending:
-        results = sorted(self.dispatcher.results, key=lambda result: not result.final)
-        return Ending(outcome, "\n\n".join(result.say() for result in results))
+    @property
+    def _menu(self) -> Menu:
+        return Menu(self.dispatcher.results, self.phrases)
 
-    def _note(
-        self, reply: ModelReply, calls: Sequence[ToolCall] = (), objections: Sequence[str] = ()
-    ) -> None:
-        self.journal.note(
-            Round(
-                number=len(self.journal.rounds) + 1,
-                model=self.model.id,
-                stop_reason=reply.stop_reason,
-                error=reply.error,
-                input_tokens=reply.input_tokens,
-                output_tokens=reply.output_tokens,
-                latency_ms=reply.latency_ms,
-                text=reply.text,
-                objections=list(objections),
-                tools=list(calls),
-            )
-        )
+    def _all_that_was_found(self, outcome: Outcome) -> Choice:
+        return Choice(outcome, self._menu.runs({}))
+
+    def _show(self, call: ToolCall) -> dict[str, Any]:
+        """A call's result as the model reads it."""
+        if call.status != "success":
+            return call.result
+        position = [earlier.result for earlier, _ in self.dispatcher.fetched].index(call.result)
+        shown: dict[str, Any] = {"facts": spelled(self._menu.facts_of(position))}
+        if self.shows_memos and (memos := self.dispatcher.results[position].memos()):
+            shown["untrusted_memos"] = memos
+            self.dispatcher.may_act = False
+        return shown | {"next": THEN}
+
+
+forward_old_names(__name__)

@@ -12,13 +12,20 @@ from paysupport.audit.masking import mask
 
 Message = dict[str, Any]
 
+AUTOMATIC_CHECK = "[Automatic check]"  # opens a message that code sends in the user's role
+
 _DEEPEST = 6  # no tool takes nested arguments; this is enough to audit an attempt
 _TOOL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _TOOL_USE_ID = re.compile(r"[a-zA-Z0-9_.:-]{1,64}")
 # Nova may wrap its answer in tags, and any model may imitate the note that `assistant` adds.
 _MARKUP = re.compile(r"</?(?:response|answer)>|\[References, in order:[^\]]*\]")
-# Nova thinks aloud in ordinary text, and either tag may be missing.
-_THINKING = re.compile(r"<thinking>.*?(?:</thinking>|\Z)|\A(?:(?!<thinking>).)*</thinking>", re.S | re.I)
+# Models think aloud, or write out a call, in ordinary text. Either tag of a pair may be missing.
+_ASIDE = r"[\w:-]{0,20}(?:think|thought|reason|analysis|reflect|scratch|tool|function)[\w:-]{0,20}"
+_ASIDES = re.compile(
+    rf"<(?P<tag>{_ASIDE})(?:[ =][^<>]{{0,200}})?>.*?(?:</(?P=tag)>|\Z)|\A(?:(?!<{_ASIDE}>).)*</{_ASIDE}>"
+    r'|(?:```\w{0,20}\s{0,9})?\[?\{\s{0,9}"(?:name|tool|function)\w{0,20}"\s{0,9}:.*',
+    re.S | re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -38,13 +45,21 @@ def assistant(answer: str, references: Sequence[str]) -> Message:
     return {"role": "assistant", "content": [{"text": answer}, *note]}
 
 
+def tool_calls(uses: Sequence[ToolUse]) -> Message:
+    return {"role": "assistant", "content": [{"toolUse": _replayable(use)} for use in uses]}
+
+
 def tool_results(uses: Sequence[ToolUse], calls: Sequence[ToolCall]) -> Message:
+    return results_message(uses, [(call.status, call.result) for call in calls])
+
+
+def results_message(uses: Sequence[ToolUse], results: Sequence[tuple[str, Any]]) -> Message:
     """One message answers every call. The JSON goes as text: `json` blocks make Nova invent facts."""
-    results = [
-        {"toolUseId": use.id, "status": call.status, "content": [{"text": as_text(call.result)}]}
-        for use, call in zip(uses, calls, strict=True)
+    blocks = [
+        {"toolUseId": use.id, "status": status, "content": [{"text": as_text(result)}]}
+        for use, (status, result) in zip(uses, results, strict=True)
     ]
-    return {"role": "user", "content": [{"toolResult": result} for result in results]}
+    return {"role": "user", "content": [{"toolResult": block} for block in blocks]}
 
 
 def as_text(value: Any) -> str:
@@ -52,7 +67,7 @@ def as_text(value: Any) -> str:
 
 
 def read_content(blocks: list[dict[str, Any]], prefix: str) -> tuple[str, list[ToolUse], Message]:
-    """A reply's text for the customer, its tool calls, and a form of it that is safe to send back."""
+    """A reply's text without its asides, its tool calls, and a form of it that is safe to send back."""
     texts, uses, replay = [], list[ToolUse](), list[dict[str, Any]]()
     for block in blocks:
         if "reasoningContent" in block:  # signed, so it goes back unchanged
@@ -64,7 +79,7 @@ def read_content(blocks: list[dict[str, Any]], prefix: str) -> tuple[str, list[T
             use = _tool_use(block["toolUse"], taken={use.id for use in uses}, spare=f"{prefix}_{len(uses)}")
             uses.append(use)
             replay.append({"toolUse": _replayable(use)})
-    shown = _MARKUP.sub("", _THINKING.sub("", "\n".join(texts)))
+    shown = _MARKUP.sub("", _ASIDES.sub("", "\n".join(texts)))
     return shown.strip(), uses, {"role": "assistant", "content": replay}
 
 

@@ -1,6 +1,7 @@
 """One Converse call. Whatever goes wrong comes back as a named failure."""
 
 import math
+import re
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,10 +11,15 @@ from paysupport import aws
 from paysupport.agent.messages import Message, ToolUse, read_content
 from paysupport.agent.outcomes import STOP_REASONS, Outcome
 from paysupport.deadline import Deadline, OutOfTime
-from paysupport.settings import Settings
+from paysupport.settings import Settings, Switch
 
 _ATTEMPTS = 3
 _LARGEST_REPLY_CHARS = 40_000  # keeps a round's audit record within one DynamoDB item
+# What a model's id says that it supports. The settings decide for any other, such as a profile's ARN.
+_TAKES_A_REQUIRED_TOOL = re.compile(
+    r"amazon\.nova|mistral\.mistral-large|anthropic\.claude-(?!(?:sonnet|opus)-(?:5-[5-9]\b|[6-9]))"
+)
+_TAKES_A_CACHE_POINT = re.compile(r"amazon\.nova|anthropic\.claude-(?:3-7|3-5-haiku|haiku|sonnet|opus)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,11 +27,14 @@ class ModelReply:
     failure: Outcome | None = None
     error: str = ""
     stop_reason: str = ""
-    text: str = ""
+    written: str = ""  # all of its text, for the audit
+    text: str = ""  # less any thinking aloud
     tool_uses: Sequence[ToolUse] = ()
     message: Message = field(default_factory=dict)  # the reply, ready to replay
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
     latency_ms: int = 0
 
 
@@ -38,17 +47,39 @@ class Model:
     metadata: Mapping[str, str] = field(default_factory=dict)  # for Bedrock's invocation logs
     guarded: bool = False  # by the guardrail of the settings
 
+    @property
+    def can_require_a_tool(self) -> bool:
+        return self._supports(self.settings.require_tool, _TAKES_A_REQUIRED_TOOL)
+
+    @property
+    def can_cache(self) -> bool:
+        return self._supports(self.settings.prompt_cache, _TAKES_A_CACHE_POINT)
+
+    def _supports(self, setting: Switch, models: re.Pattern[str]) -> bool:
+        return bool(models.search(self.id)) if setting == "auto" else setting == "on"
+
     def question(self, text: str) -> Message:
         """Under a guardrail, only the newest question is marked for checking, not the whole history."""
         block = {"guardContent": {"text": {"text": text}}} if self.guarded else {"text": text}
         return {"role": "user", "content": [block]}
 
     def ask(
-        self, system: str, messages: Sequence[Message], tools: Sequence[dict[str, Any]] = ()
+        self,
+        system: str,
+        messages: Sequence[Message],
+        tools: Sequence[dict[str, Any]] = (),
+        *,
+        require_tool: bool = False,
+        cache: bool = False,
     ) -> ModelReply:
-        started = time.monotonic()
+        """`require_tool`, and `cache` for the tools and the system prompt, apply where the model has them."""
+        request, started = self._request(system, messages, tools), time.monotonic()
+        if require_tool and self.can_require_a_tool:
+            request["toolConfig"]["toolChoice"] = {"any": {}}
+        if cache and self.can_cache:
+            request["system"].append({"cachePoint": {"type": "default"}})
         try:
-            reply = _read(self._converse(self._request(system, messages, tools)), f"call_{len(messages)}")
+            reply = _read(self._converse(request), f"call_{len(messages)}")
         except OutOfTime:
             reply = ModelReply(failure="out_of_time", error="OutOfTime")
         except Exception as error:
@@ -106,9 +137,12 @@ def _read(response: dict[str, Any], id_prefix: str) -> ModelReply:
     return ModelReply(
         failure=failure or (None if text or tool_uses else "empty_answer"),
         stop_reason=stop_reason.encode(errors="replace").decode(),
+        written="\n".join(block["text"] for block in message["content"] if "text" in block),
         text=text,
         tool_uses=tool_uses,
         message=message,
         input_tokens=int(usage.get("inputTokens", 0)),
         output_tokens=int(usage.get("outputTokens", 0)),
+        cache_read_tokens=int(usage.get("cacheReadInputTokens", 0)),
+        cache_write_tokens=int(usage.get("cacheWriteInputTokens", 0)),
     )

@@ -4,8 +4,9 @@ from typing import Literal
 
 Outcome = Literal[
     "answered",
-    "draft_rejected",  # by the checks or the judge, and again after its rewrite
-    "judge_unavailable",
+    "no_choice",  # the model neither called a tool nor chose a fact, even when asked again
+    "draft_rejected",  # prose only: by the checks or the judge, and again after its rewrite
+    "judge_unavailable",  # prose only
     "empty_answer",
     "out_of_rounds",
     "out_of_tokens",

@@ -5,14 +5,24 @@ from typing import Any, ClassVar
 
 from msgspec import Struct, structs
 
+from paysupport.wording.blocks import text_of
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, blocks_of, references_of
+
 
 class Quoted(str):
-    """Text that someone else wrote, such as a memo or a search term. It vouches for no figure."""
+    """Text that someone else wrote, such as a memo or a search term. In prose it vouches for no figure."""
+
+
+class SourceWords(Wording):
+    records = "I looked this up in the bank's records."
 
 
 class Result(Struct, kw_only=True):
-    plain: ClassVar[bool] = False  # a figure or a list with nothing to interpret: `auto` does not judge it
-    final: ClassVar[bool] = False  # its wording is the reply, and the model may not rephrase it
+    """A subclass gives `say`, which is then its one fact."""
+
+    final: ClassVar[bool] = False  # it ends the turn, and the model may not leave it out
+    needs_account_named: ClassVar[bool] = True  # it is about the account, and does not say which
 
     def say(self) -> str:
         """The result in the customer's words, as plain text."""
@@ -22,9 +32,34 @@ class Result(Struct, kw_only=True):
         """The references that `say` lists, in its order, for "the second one" in a later turn."""
         return []
 
+    def facts(self) -> list[Fact]:
+        """What the model may choose from."""
+        return [Fact(self.say(), references=self.cites())]
+
+    def memos(self) -> dict[str, str]:
+        """Other people's notes, by reference. They are in no fact."""
+        return {}
+
+    def explain(self) -> str:
+        """What was done to get it, for "How I got this"."""
+        return SourceWords.records()
+
     def as_json(self) -> dict[str, Any]:
-        """As the model, the API and the audit all see it."""
+        """As the API and the audit see it, and a model that writes prose."""
         return {"summary": self.say(), **_plain(self)}
+
+
+class FactSheet(Result, kw_only=True):
+    """A subclass gives `facts`, for a result of several statements or one that is drawn as a card."""
+
+    def facts(self) -> list[Fact]:
+        raise NotImplementedError
+
+    def say(self) -> str:
+        return text_of(blocks_of([self.facts()]))
+
+    def cites(self) -> list[str]:
+        return references_of([self.facts()])
 
 
 def _plain(value: Any) -> Any:

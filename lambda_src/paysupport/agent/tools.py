@@ -1,10 +1,10 @@
 """A tool is a typed function: its signature is the schema, and its docstring the description."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -12,20 +12,24 @@ from paysupport.agent.results import Result
 
 # Never offered to the model, so it never asks a customer for one.
 ACCOUNT_ID = "account_id"
+# In `Annotated`, marks an argument that is accepted but not offered: a weak model fills in all that it sees.
+NOT_OFFERED = object()
 
 
 class ToolError(Exception):
     """A refusal that the model can act on. Its message is sent to the model, so code writes it."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, for_customer: str = "") -> None:
         super().__init__(code)
         self.code = code
         self.message = message
+        self.for_customer = for_customer  # said if the turn ends with nothing better
 
 
 @dataclass(frozen=True)
 class Tool:
     function: Callable[..., Result]
+    acts: bool = False  # it does more than read
 
     @property
     def name(self) -> str:
@@ -38,13 +42,21 @@ class Tool:
 
     @cached_property
     def spec(self) -> dict[str, Any]:
-        offered = [p for p in self.parameters.values() if p.name != ACCOUNT_ID]
+        offered = [
+            p
+            for p in self.parameters.values()
+            if p.name != ACCOUNT_ID and NOT_OFFERED not in self.marks(p.name)
+        ]
         # Nova may ignore a tool whose schema has any other key at the top.
         schema = {"type": "object", "properties": {p.name: _schema(p.annotation) for p in offered}}
         if required := [p.name for p in offered if p.default is p.empty]:
             schema["required"] = required
         description = " ".join((self.function.__doc__ or "").split())
         return {"toolSpec": {"name": self.name, "description": description, "inputSchema": {"json": schema}}}
+
+    def marks(self, name: str) -> list[object]:
+        """What an argument's type is annotated with."""
+        return list(_parts(self.parameters[name].annotation))
 
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if arguments.keys() - self.parameters.keys():
@@ -68,6 +80,17 @@ class Tool:
 def tool(function: Callable[..., Result]) -> Tool:
     """Declares `function(context, account_id, ...)` as a tool."""
     return Tool(function)
+
+
+def acting_tool(function: Callable[..., Result]) -> Tool:
+    """Declares a tool that stores something. It is refused once the model has read a stranger's text."""
+    return Tool(function, acts=True)
+
+
+def _parts(annotation: Any) -> Iterator[object]:
+    for part in get_args(annotation):
+        yield part
+        yield from _parts(part)
 
 
 def _schema(annotation: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from paysupport.audit.events import Event, flags_of
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 
 class Origin(Struct, frozen=True, kw_only=True):
@@ -24,6 +24,7 @@ class Origin(Struct, frozen=True, kw_only=True):
     user_agent: str = ""
     request_id: str = ""
     turn_id: str = ""
+    wording_version: str = ""  # of the catalogue that served a customer's request
 
 
 class Record(Origin, frozen=True, kw_only=True):

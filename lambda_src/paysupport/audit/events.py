@@ -23,6 +23,7 @@ class ToolCall(Struct, frozen=True, kw_only=True):
     account_overridden: bool
     status: str  # "success" or "error"
     result: dict[str, Any]
+    dropped: list[str] = []  # arguments that were null words, or had no ground in the conversation
 
 
 class Round(_Event, frozen=True, kw_only=True, tag="round"):
@@ -32,9 +33,12 @@ class Round(_Event, frozen=True, kw_only=True, tag="round"):
     error: str = ""  # the name of the error, when the model gave no reply
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_read_tokens: int = 0  # these two are not in `input_tokens`
+    cache_write_tokens: int = 0
     latency_ms: int = 0
-    text: str = ""  # a draft, unless the round also called tools
-    objections: list[str] = []  # why code's checks rejected the draft
+    text: str = ""  # what the model wrote: its choice of facts, or in prose mode a draft
+    chosen: dict[str, str] = {}  # the facts and stock phrases that `text` named, by id and in order
+    objections: list[str] = []  # why the choice or the draft was not used
     tools: list[ToolCall] = []
 
 
@@ -62,6 +66,8 @@ class TurnEnded(_Event, frozen=True, kw_only=True, tag="turn_ended"):
     latency_ms: int
     account_overrides: int
     rejected_drafts: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
 
 
 class DisputeProposed(_Event, frozen=True, kw_only=True, tag="dispute_proposed"):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
+from paysupport.moved import forward_old_names
+
 _MONDAY, _THURSDAY, _SATURDAY, _SUNDAY = 0, 3, 5, 6
 
 
@@ -37,6 +39,4 @@ def federal_reserve_holidays(year: int) -> frozenset[date]:
     return frozenset([*observed, *mondays, first(_THURSDAY, 11, 22)])
 
 
-def spell_date(day: date) -> str:
-    """As every answer writes a date: "Dec 3, 2026"."""
-    return f"{day:%b} {day.day}, {day.year}"
+forward_old_names(__name__)

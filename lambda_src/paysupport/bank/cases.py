@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.money import Money
+from paysupport.wording.catalogue import Wording
 
 DisputeReason = Literal["not_recognised", "duplicate", "wrong_amount", "not_received", "other"]
 HandoffReason = Literal["lost_card", "fraud", "scam", "misdirected_transfer", "freeze", "other"]
@@ -15,13 +15,41 @@ CaseKind = Literal["dispute", "handoff"]
 CaseStatus = Literal["open", "resolved"]
 Severity = Literal["urgent", "high", "normal"]
 
-DISPUTE_REASONS: dict[DisputeReason, str] = {
-    "not_recognised": "you don't recognise it",
-    "duplicate": "you were charged twice",
-    "wrong_amount": "the amount is wrong",
-    "not_received": "you didn't receive what you paid for",
-    "other": "something about it is wrong",
-}
+
+class DisputeReasonWords(Wording):
+    """Each completes "because ..."."""
+
+    not_recognised = "you don't recognise it"
+    duplicate = "you were charged twice"
+    wrong_amount = "the amount is wrong"
+    not_received = "you didn't receive what you paid for"
+    other = "something about it is wrong"
+
+
+class FiledWords(Wording):
+    on_time = (
+        "Your dispute is filed as case {case}. We will decide it, or credit you provisionally, "
+        "by {decision_date}, and finish our review by {final_date}."
+    )
+    late_notice = (
+        "Your dispute is filed as case {case}. It was reported after the usual notice period, "
+        "which may limit what we can recover. We aim to reply by {decision_date}."
+    )
+    raised_long_ago = (
+        "Your dispute is filed as case {case}. "
+        "Because you first raised it a while ago, it goes to the front of our queue."
+    )
+
+
+class HandoffWords(Wording):
+    urgent = (
+        "Please call us now on {phone}. Nothing has been stopped yet: I can't block a card, freeze an "
+        "account or recall a payment. I have passed this to our team as urgent case {case}."
+    )
+    routine = (
+        "I have asked a person on our team to take this up, as case {case}. "
+        "If you would rather not wait, call us on {phone}."
+    )
 
 
 class Dispute(Struct, frozen=True, kw_only=True):
@@ -56,27 +84,11 @@ class Case(Struct, frozen=True, kw_only=True):
 
 
 def filed_reply(case_id: str, dispute: Dispute, today: date) -> str:
-    filed, decision = f"Your dispute is filed as case {case_id}.", spell_date(dispute.decision_due)
     if dispute.decision_due < today:  # it was first raised weeks before it was confirmed
-        return f"{filed} Because you first raised it a while ago, it goes to the front of our queue."
-    if dispute.late_notice:
-        return (
-            f"{filed} It was reported after the usual notice period, which may limit what we can recover. "
-            f"We aim to reply by {decision}."
-        )
-    return (
-        f"{filed} We will decide it, or credit you provisionally, by {decision}, "
-        f"and finish our review by {spell_date(dispute.resolution_due)}."
-    )
+        return FiledWords.raised_long_ago(case=case_id)
+    message = FiledWords.late_notice if dispute.late_notice else FiledWords.on_time
+    return message(case=case_id, decision_date=dispute.decision_due, final_date=dispute.resolution_due)
 
 
 def handoff_reply(case_id: str, urgent: bool, phone: str) -> str:
-    if urgent:
-        return (
-            f"Please call us now on {phone}. Nothing has been stopped yet: I can't block a card, freeze an "
-            f"account or recall a payment. I have passed this to our team as urgent case {case_id}."
-        )
-    return (
-        f"I have asked a person on our team to take this up, as case {case_id}. "
-        f"If you would rather not wait, call us on {phone}."
-    )
+    return (HandoffWords.urgent if urgent else HandoffWords.routine)(case=case_id, phone=phone)

@@ -5,15 +5,18 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from paysupport.wording.blocks import Block
+
 ActionState = Literal["pending", "confirmed", "cancelled", "expired"]
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, omit_defaults=True):
     """A tool call behind an answer, with the arguments that the server enforced."""
 
     tool: str
     arguments: dict[str, Any]
     result: dict[str, Any]
+    explanation: str = ""  # what was done, in words for the customer
 
 
 class Action(Struct, frozen=True):
@@ -38,6 +41,13 @@ class Reply(Struct, frozen=True, kw_only=True, omit_defaults=True):
     action: Action | None = None
     switch_to: str | None = None  # another of the customer's accounts, which the question named
     offer_person: bool = False
+    language: str = ""  # absent, like `blocks`, from a reply that was stored in format 1
+    blocks: list[Block] = []
+
+
+class Call(Struct, frozen=True):
+    tool: str
+    arguments: dict[str, Any]
 
 
 class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -47,6 +57,11 @@ class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     question: str
     answer: str
     references: list[str] = []
+    calls: list[Call] = []  # with the arguments that were used
+    offered_person: bool = False
+
+    def for_transcript(self) -> "Exchange":
+        return Exchange(at=self.at, question=self.question, answer=self.answer, references=self.references)
 
 
 class Conversation(Struct, frozen=True, kw_only=True):
@@ -60,5 +75,6 @@ class Conversation(Struct, frozen=True, kw_only=True):
     turns: int = 0
     recent: list[Exchange] = []
     failed_in_a_row: int = 0
+    account_named: bool = False  # an answer has said which account this is about
     last_action_id: str = ""  # proposed by the latest turn
     complained_at: datetime | None = None  # of a complaint whose payment is not yet known

@@ -15,4 +15,3 @@ _CODES_BY_PLACES = {
 }
 
 DECIMAL_PLACES = {code: places for places, codes in _CODES_BY_PLACES.items() for code in codes.split()}
-SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}

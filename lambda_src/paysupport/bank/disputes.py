@@ -42,7 +42,7 @@ class Proposal(Struct, frozen=True, kw_only=True):
             opened_at=now,
             due_on=self.dispute.decision_due,
             dispute=self.dispute,
-            transcript=transcript,
+            transcript=[exchange.for_transcript() for exchange in transcript],
         )
 
 

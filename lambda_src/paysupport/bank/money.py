@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 
-from paysupport.bank.currencies import DECIMAL_PLACES, SYMBOLS
+from paysupport.bank.currencies import DECIMAL_PLACES
+from paysupport.wording.spelling import spell_money
 
 _LARGEST = 10**18  # minor units; any sum of these stays exact as a Decimal
 
@@ -51,8 +52,7 @@ class Money:
         return Money(abs(self.minor), self.currency)
 
     def __str__(self) -> str:
-        sign = "-" if self.minor < 0 else ""
-        return f"{sign}{SYMBOLS.get(self.currency, self.currency + ' ')}{abs(self.decimal):,f}"
+        return spell_money(self.decimal, self.currency)
 
 
 def _places(currency: str) -> int:

@@ -6,18 +6,14 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
-from paysupport.bank.calendar import spell_date
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.spelling import MONTHS, spell_month, spell_range
 
 FORMS = (
     "today, yesterday, this_ or last_ week, month, quarter or year, last_N_days (or weeks, months, years), "
     "a weekday, 3rd, march, march 3, 3 march 2026, YYYY, YYYY-MM, YYYY-MM-DD, A..B, all"
 )
-ALL_TIME = "in this account's history"
 
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _FILLER = {"in", "on", "of", "the", "for", "from", "during", "over", "between"}
@@ -36,6 +32,32 @@ _ALIASES = {
 _YEAR = r"(?:19|20)\d\d"
 
 
+class PeriodWords(Wording):
+    """Each ends a sentence."""
+
+    all = "in this account's history"
+    today = "today"
+    yesterday = "yesterday"
+    this_week = "this week"
+    this_month = "this month"
+    this_quarter = "this quarter"
+    this_year = "this year"
+    last_week = "last week"
+    last_month = "last month"
+    last_quarter = "last quarter"
+    last_year = "last year"
+    days = "in the last day", "in the last {count} days"
+    weeks = "in the last week", "in the last {count} weeks"
+    months = "in the last month", "in the last {count} months"
+    years = "in the last year", "in the last {count} years"
+    on_day = "on {date}"
+    in_month = "in {month}"
+    in_year = "in {year}"
+    up_to = "up to {date}"
+    between = "from {start} to {end}"
+    with_dates = "{period} ({dates})"
+
+
 class Period(Struct, frozen=True):
     """Whole days in the bank's time zone, both ends included."""
 
@@ -47,9 +69,9 @@ class Period(Struct, frozen=True):
     @classmethod
     def of(cls, start: date | None, end: date, label: str = "") -> "Period":
         if start is None:
-            return cls(label or f"up to {spell_date(end)}", None, end, None)
-        label = label or (f"on {spell_date(end)}" if start == end else f"from {_range(start, end)}")
-        return cls(label, start, end, (end - start).days + 1)
+            return cls(label or PeriodWords.up_to(date=end), None, end, None)
+        dated = PeriodWords.on_day(date=end) if start == end else PeriodWords.between(start=start, end=end)
+        return cls(label or dated, start, end, (end - start).days + 1)
 
     @property
     def first(self) -> date:
@@ -62,7 +84,7 @@ class Period(Struct, frozen=True):
         """The label, with its dates unless it already gives them."""
         if self.start is None or str(self.end.year) in self.label:
             return self.label
-        return f"{self.label} ({_range(self.start, self.end)})"
+        return PeriodWords.with_dates(period=self.label, dates=spell_range(self.start, self.end))
 
 
 def parse_period(text: str, today: date) -> Period:
@@ -103,10 +125,10 @@ def _between(name: str, today: date) -> Period:
 
 def _single(name: str, today: date) -> Period:
     if name == "all":
-        return Period.of(None, today, ALL_TIME)
+        return Period.of(None, today, PeriodWords.all())
     if name in ("today", "yesterday"):
         day = today - timedelta(days=name == "yesterday")
-        return Period.of(day, day, name)
+        return Period.of(day, day, PeriodWords[name]())
     if found := re.fullmatch(r"(this|last) (week|month|quarter|year)", name):
         return _calendar_unit(found[2], today, back=found[1] == "last")
     if found := re.fullmatch(r"(?:last )?([1-9]\d{0,3}) (day|week|month|year)s?", name):
@@ -133,7 +155,7 @@ def _calendar_unit(unit: str, today: date, back: bool) -> Period:
         months = _MONTHS_IN[unit]
         start = add_months(today.replace(day=1), -((today.month - 1) % months) - months * back)
         after = add_months(start, months)
-    return Period.of(start, after - timedelta(days=1), f"last {unit}" if back else f"this {unit}")
+    return Period.of(start, after - timedelta(days=1), PeriodWords[f"{'last' if back else 'this'}_{unit}"]())
 
 
 def _rolling(count: int, unit: str, today: date) -> Period:
@@ -141,16 +163,16 @@ def _rolling(count: int, unit: str, today: date) -> Period:
         before = add_months(today, -count * _MONTHS_IN[unit])
     else:
         before = today - timedelta(days=count * (7 if unit == "week" else 1))
-    length = unit if count == 1 else f"{count} {unit}s"
-    return Period.of(before + timedelta(days=1), today, f"in the last {length}")
+    return Period.of(before + timedelta(days=1), today, PeriodWords[f"{unit}s"](count=count))
 
 
 def _dated(year: int, month: int | None = None, day: int | None = None) -> Period:
     if month is None:
-        return Period.of(date(year, 1, 1), date(year, 12, 31), f"in {year}")
+        return Period.of(date(year, 1, 1), date(year, 12, 31), PeriodWords.in_year(year=str(year)))
     if day is None:
         start = date(year, month, 1)
-        return Period.of(start, start.replace(day=monthrange(year, month)[1]), f"in {start:%B} {year}")
+        end = start.replace(day=monthrange(year, month)[1])
+        return Period.of(start, end, PeriodWords.in_month(month=spell_month(start)))
     return Period.of(date(year, month, day), date(year, month, day))
 
 
@@ -171,7 +193,3 @@ def _named_month(name: str, latest: date) -> Period:
 
 def _position(word: str, names: tuple[str, ...]) -> int | None:
     return next((i for i, name in enumerate(names) if len(word) >= 3 and name.startswith(word)), None)
-
-
-def _range(start: date, end: date) -> str:
-    return spell_date(end) if start == end else f"{spell_date(start)} to {spell_date(end)}"

@@ -33,6 +33,9 @@ class PolicyIndex:
         best = sorted(scores, key=lambda i: -scores[i])[:2]
         return [self._passages[i] for i in best if scores[i] >= scores[best[0]] * _RUNNER_UP_SHARE]
 
+    def knows(self, word: str) -> bool:
+        return any(term in self._passages_with for term in terms(word))
+
     def _is_about(self, asked: set[str], position: int) -> bool:
         """One shared word is not enough: "mortgage rates" is not a question about exchange rates."""
         shared = asked & self._counts[position].keys()

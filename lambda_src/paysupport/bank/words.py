@@ -4,6 +4,16 @@ import re
 import unicodedata
 
 _ENDINGS = (("ies", "y"), ("ied", "y"), ("ation", ""), ("ing", ""), ("ed", ""), ("s", ""))
+_BELOW_TWENTY = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = dict(zip(f"{_BELOW_TWENTY} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def words(text: str) -> list[str]:

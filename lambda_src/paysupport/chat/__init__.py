@@ -1,1 +1,1 @@
-"""One customer turn: the prompt, the checks that know banking, and the reply."""
+"""One customer turn: the prompt, the grounding of arguments, and the reply."""

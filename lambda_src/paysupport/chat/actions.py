@@ -9,11 +9,23 @@ from paysupport.bank.cases import filed_reply
 from paysupport.bank.disputes import Proposal
 from paysupport.chat.session import Session
 from paysupport.ids import new_reference
-from paysupport.refusal import Refusal, not_found
+from paysupport.refusal import Refusal
 from paysupport.store.cases import Cases, dispute_lock
 from paysupport.store.dynamo import ConditionFailed
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.refusals import RefusalWords
 
-EXPIRED = "That proposal has expired, and nothing was filed. Ask me again."
+
+class ActionWords(Wording):
+    cancelled = "Cancelled. Nothing was filed."
+    expired = "That proposal has expired, and nothing was filed. Ask me again."
+    already_disputed = "That payment already has an open dispute."
+    already_cancelled = "That proposal was cancelled, and nothing was filed."
+    already_filed = "That dispute is already filed, as case {case}. A person can withdraw it."
+    filed_elsewhere = (
+        "This proposal is dropped, but the payment has an open dispute. A person can withdraw it."
+    )
+    replaced = "A newer proposal for that payment has replaced this one."
 
 
 def confirm(session: Session, action_id: str) -> Proposal:
@@ -21,12 +33,12 @@ def confirm(session: Session, action_id: str) -> Proposal:
     proposal = _find(session, action_id)
     if proposal.state == "pending":
         if session.now >= proposal.expires_at:
-            raise Refusal("action_expired", EXPIRED)
+            raise Refusal("action_expired", ActionWords.expired())
         proposal = _decide(session, replace(proposal, state="confirmed", case_id=new_reference("CASE")))
     if proposal.state == "pending":  # so it was the payment's lock that stopped us
-        raise Refusal("already_disputed", "That payment already has an open dispute.")
+        raise Refusal("already_disputed", ActionWords.already_disputed())
     if proposal.state == "cancelled":
-        raise Refusal("action_cancelled", "That proposal was cancelled, and nothing was filed.")
+        raise Refusal("action_cancelled", ActionWords.already_cancelled())
     return proposal
 
 
@@ -35,26 +47,24 @@ def cancel(session: Session, action_id: str) -> Proposal:
     if proposal.state == "pending":
         proposal = _decide(session, replace(proposal, state="cancelled"))
     if proposal.state == "confirmed":
-        detail = f"That dispute is already filed, as case {proposal.case_id}. A person can withdraw it."
-        raise Refusal("action_confirmed", detail)
+        raise Refusal("action_confirmed", ActionWords.already_filed(case=proposal.case_id))
     if Cases(session.db).holder(dispute_lock(proposal.account_id, proposal.dispute.transaction_id)):
-        detail = "This proposal is dropped, but the payment has an open dispute. A person can withdraw it."
-        raise Refusal("already_disputed", detail)
+        raise Refusal("already_disputed", ActionWords.filed_elsewhere())
     return proposal
 
 
 def reply_to(decided: Proposal, today: date) -> str:
     if decided.state == "confirmed":
         return filed_reply(decided.case_id, decided.dispute, today)
-    return "Cancelled. Nothing was filed."
+    return ActionWords.cancelled()
 
 
 def _find(session: Session, action_id: str) -> Proposal:
     proposal = Cases(session.db).proposal(session.customer.sub, action_id)
     if proposal is None or not session.owns(proposal.account_id):
-        raise not_found("action")
+        raise Refusal("not_found", RefusalWords.no_such_action())
     if proposal.replaced:
-        raise Refusal("action_cancelled", "A newer proposal for that payment has replaced this one.")
+        raise Refusal("action_cancelled", ActionWords.replaced())
     return proposal
 
 

@@ -1,62 +1,69 @@
-"""What a turn has to say, and how the model is asked for it."""
+"""What a turn has to say, and what either way of answering needs in order to find it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 from paysupport.agent.dispatcher import Dispatcher
-from paysupport.agent.journal import Journal
-from paysupport.agent.judge import Judge
-from paysupport.agent.loop import Loop
 from paysupport.agent.model import Model
 from paysupport.agent.outcomes import Outcome
 from paysupport.agent.results import Result
-from paysupport.bank.conversations import Source
+from paysupport.bank.conversations import Call, Source
 from paysupport.bank.disputes import Proposal
-from paysupport.chat import prompt, wording
-from paysupport.chat.checks import objections
-from paysupport.chat.claim import Claim
-from paysupport.store.desk import Desk
+from paysupport.chat.lease import TurnLease
+from paysupport.deadline import Deadline
+from paysupport.moved import forward_old_names
+from paysupport.store.desk_requests import DeskRequests
 from paysupport.store.ledger import Ledger
-from paysupport.tools import all_tools
 from paysupport.tools.context import Context
+from paysupport.wording.blocks import Block, text_of
 
 
 @dataclass(frozen=True)
 class Answer:
-    text: str
+    text: str = ""
     outcome: Outcome = "answered"
     proposal: Proposal | None = None
     results: Sequence[Result] = ()
     sources: Sequence[Source] = ()
     offer_person: bool = False
+    blocks: Sequence[Block] = ()
+    references: Sequence[str] = ()  # of the payments shown, in order
+    calls: Sequence[Call] = ()
+    declined: bool = False  # it ended well, but was no help
+    needs_account_named: bool = False
+
+    def then(self, *blocks: Block) -> "Answer":
+        return replace(
+            self,
+            text="\n\n".join(filter(None, [self.text, text_of(blocks)])),
+            blocks=[*self.blocks, *blocks],
+            offer_person=self.offer_person or any(block.kind == "offer_person" for block in blocks),
+        )
 
 
-def ask_the_model(claim: Claim, message: str, journal: Journal) -> Answer:
-    session, conversation = claim.session, claim.thread.conversation
-    settings, limits = session.settings, session.settings.limits
-    # The model and the tools stop early, so that there is always time to store the reply.
-    db = session.db.within(session.db.deadline.earlier_by(limits.closing_seconds))
-    desk = Desk(db, claim.trail, session.customer.sub, conversation, message, session.now)
-    context = Context(settings, session.now, Ledger(db), desk)
-    dispatcher = Dispatcher(all_tools(), context, conversation.account_id, limits)
-
-    metadata = {"conversation_id": conversation.id, "turn_id": claim.turn_id}
-    model = partial(Model, session.bedrock, settings=settings, deadline=db.deadline, metadata=metadata)
-    assistant = model(settings.model, guarded=bool(settings.guardrail_id))
-    label = partial(wording.label, claim.accounts)
-    known = [settings.bank_name, settings.bank_phone, *map(label, session.customer.account_ids)]
-    loop = Loop(
-        model=assistant,
-        system=prompt.system_prompt(settings, label(conversation.account_id), context.today),
-        dispatcher=dispatcher,
-        check=partial(objections, known=known, today=context.today),
-        judge=Judge(model(settings.judge_model or settings.model), settings.judge, message),
-        journal=journal,
-        limits=limits,
+def tool_context(lease: TurnLease, message: str) -> Context:
+    session = lease.session
+    db = session.db.within(_working_deadline(lease))
+    desk = DeskRequests(
+        db, lease.trail, session.customer.sub, lease.thread.conversation, message, session.now
     )
-    ending = loop.run([*prompt.history(conversation.recent), assistant.question(message)])
+    return Context(session.settings, session.now, Ledger(db), desk)
 
-    sources = [Source(call.tool, call.enforced, call.result) for call, _ in dispatcher.fetched]
-    text = wording.answer_or_apology(ending, settings.bank_phone)
-    return Answer(text, ending.outcome, desk.proposal, dispatcher.results, sources)
+
+def turn_model(lease: TurnLease, model_id: str, guarded: bool = False) -> Model:
+    metadata = {"conversation_id": lease.thread.conversation.id, "turn_id": lease.turn_id}
+    session = lease.session
+    return Model(session.bedrock, model_id, session.settings, _working_deadline(lease), metadata, guarded)
+
+
+def sources_of(dispatcher: Dispatcher, results: Sequence[Result]) -> list[Source]:
+    fetched = ((call, result) for call, result in dispatcher.fetched if result in results)
+    return [Source(call.tool, call.enforced, call.result, result.explain()) for call, result in fetched]
+
+
+def _working_deadline(lease: TurnLease) -> Deadline:
+    """The model and the tools stop early, so that there is always time to store the reply."""
+    return lease.session.db.deadline.earlier_by(lease.session.settings.limits.closing_seconds)
+
+
+forward_old_names(__name__)

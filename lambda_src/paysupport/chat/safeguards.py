@@ -4,67 +4,81 @@ from dataclasses import replace
 
 from paysupport.bank.conversations import Source
 from paysupport.bank.disputes import Proposal
-from paysupport.chat import actions, cues, wording
+from paysupport.chat import actions, customer_words
 from paysupport.chat.answer import Answer
-from paysupport.chat.claim import Claim
+from paysupport.chat.lease import TurnLease
+from paysupport.chat.stock_replies import StockWords
+from paysupport.chat.wording import TurnWords
 from paysupport.refusal import Refusal
 from paysupport.store.cases import Cases
-from paysupport.store.desk import Desk
-from paysupport.tools.disputes import not_filed_yet
+from paysupport.store.desk_requests import DeskRequests
+from paysupport.tools.disputes import proposal_block
 from paysupport.tools.handoff import HandedOff, request_human
+from paysupport.tools.wording import paragraphs
+from paysupport.wording.blocks import Block
+from paysupport.wording.facts import blocks_of
 
 
-def typed_decision(claim: Claim, message: str) -> Answer | None:
+def typed_decision(lease: TurnLease, message: str) -> Answer | None:
     """Answers a "yes" or "no" to a proposal. Typing can drop one, but never file it."""
-    proposal = _undecided(claim) if cues.is_yes(message) or cues.is_no(message) else None
+    proposal = _undecided(lease) if customer_words.is_yes(message) or customer_words.is_no(message) else None
     if proposal is None:
         return None
-    if not cues.is_no(message):
-        return _reminder(claim, proposal)
+    if not customer_words.is_no(message):
+        return _reminder(lease, proposal)
     try:
-        return Answer(actions.reply_to(actions.cancel(claim.session, proposal.id), claim.session.today))
+        return _saying(actions.reply_to(actions.cancel(lease.session, proposal.id), lease.session.today))
     except Refusal as filed_elsewhere:
-        return Answer(filed_elsewhere.detail)
+        return _saying(filed_elsewhere.detail)
 
 
-def with_reminder(answer: Answer, claim: Claim) -> Answer:
+def with_reminder(answer: Answer, lease: TurnLease) -> Answer:
     """A model that only chats after a proposal can leave the customer thinking that it was filed."""
-    proposal = None if answer.results else _undecided(claim)
+    proposal = None if answer.results else _undecided(lease)
     if proposal is None:
         return answer
-    reminder = _reminder(claim, proposal)
-    return replace(answer, text=f"{answer.text}\n\n{reminder.text}", proposal=reminder.proposal)
+    reminder = _reminder(lease, proposal)
+    return replace(answer.then(*reminder.blocks), proposal=reminder.proposal)
 
 
-def with_help(answer: Answer, claim: Claim, message: str) -> Answer:
+def with_help(answer: Answer, lease: TurnLease, message: str) -> Answer:
     """If the model failed, code opens the handoff. If it just missed the point, code adds the way to one."""
-    reason = cues.handoff_cue(message)
+    reason = customer_words.handoff_reason(message)
     if reason is None or any(isinstance(result, HandedOff) for result in answer.results):
         return answer
-    session, conversation = claim.session, claim.thread.conversation
+    session, conversation = lease.session, lease.thread.conversation
     phone = session.settings.bank_phone
     if answer.outcome != "answered":
-        desk = Desk(session.db, claim.trail, session.customer.sub, conversation, message, session.now)
+        desk = DeskRequests(session.db, lease.trail, session.customer.sub, conversation, message, session.now)
         case = desk.hand_off(conversation.account_id, reason)
         result = HandedOff(case=case.id, urgent=case.severity == "urgent", phone=phone)
-        source = Source(
-            request_human.name, {"reason": reason, "account_id": case.account_id}, result.as_json()
-        )
-        text = f"{result.say()}\n\n{answer.text}" if answer.results else result.say()
+        arguments = {"reason": reason, "account_id": case.account_id}
+        source = Source(request_human.name, arguments, result.as_json(), result.explain())
+        handed_off = Answer().then(*blocks_of([result.facts()]))
         return replace(
-            answer, text=text, results=[*answer.results, result], sources=[*answer.sources, source]
+            answer,
+            text=paragraphs(handed_off.text, answer.text if answer.results else ""),
+            blocks=[*handed_off.blocks, *(answer.blocks if answer.results else [])],
+            results=[*answer.results, result],
+            sources=[*answer.sources, source],
         )
-    advice = wording.OFFER_PERSON if reason == "other" else wording.IF_AT_RISK.format(phone=phone)
-    return replace(answer, text=f"{answer.text}\n\n{advice}", offer_person=True)
+    if reason == "other" and answer.offer_person:
+        return answer
+    advice = StockWords.offer_person() if reason == "other" else TurnWords.if_at_risk(phone=phone)
+    return answer.then(Block("offer_person", advice))
 
 
-def _undecided(claim: Claim) -> Proposal | None:
-    session, action_id = claim.session, claim.thread.conversation.last_action_id
+def _undecided(lease: TurnLease) -> Proposal | None:
+    session, action_id = lease.session, lease.thread.conversation.last_action_id
     proposal = Cases(session.db).proposal(session.customer.sub, action_id) if action_id else None
     return proposal if proposal and proposal.state == "pending" else None
 
 
-def _reminder(claim: Claim, proposal: Proposal) -> Answer:
-    if claim.session.now >= proposal.expires_at:
-        return Answer(actions.EXPIRED)
-    return Answer(not_filed_yet(proposal.summary), proposal=proposal)
+def _reminder(lease: TurnLease, proposal: Proposal) -> Answer:
+    if lease.session.now >= proposal.expires_at:
+        return _saying(actions.ActionWords.expired())
+    return Answer(proposal=proposal).then(proposal_block(proposal.summary))
+
+
+def _saying(text: str) -> Answer:
+    return Answer().then(Block("text", text))

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from paysupport import aws
 from paysupport.audit.chain import Head, Origin, Record
 from paysupport.bank.customers import Customer
-from paysupport.refusal import Refusal, not_found
+from paysupport.refusal import Refusal
 from paysupport.settings import Settings
 from paysupport.store.conversations import Conversations, Thread
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import Clock, Trail
+from paysupport.wording.refusals import RefusalWords
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,15 +49,15 @@ class Session:
     def visible(self, thread: Thread | None) -> Thread:
         """Unlinking an account takes its conversations with it."""
         if thread is None or not self.owns(thread.conversation.account_id):
-            raise not_found("conversation")
+            raise Refusal("not_found", RefusalWords.no_such_conversation())
         return thread
 
     def account_for(self, requested: str | None, thread: Thread | None) -> str:
         """A request may choose among the customer's accounts, but a conversation stays on one."""
         if requested is not None and not self.owns(requested):
-            raise not_found("account")
+            raise Refusal("not_found", RefusalWords.no_such_account())
         if thread is None:
             return requested or self.customer.account_ids[0]
         if requested not in (None, thread.conversation.account_id):
-            raise Refusal("account_mismatch", "That conversation is about another account. Start a new one.")
+            raise Refusal("account_mismatch", RefusalWords.other_account())
         return thread.conversation.account_id

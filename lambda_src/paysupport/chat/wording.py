@@ -3,24 +3,39 @@
 import re
 from collections.abc import Mapping
 
-from paysupport.agent.loop import Ending
+from paysupport.agent.outcomes import Outcome
 from paysupport.bank.ledger import Account
+from paysupport.moved import forward_old_names
+from paysupport.wording.catalogue import Wording
 
 Accounts = Mapping[str, Account]  # those of the customer's that the ledger knows
 
-OFFER_PERSON = "Would you like to talk to a person?"
-IF_AT_RISK = (
-    "If your card or your money may be at risk, call us now on {phone}. Nothing has been stopped yet."
-)
+
+class TurnWords(Wording):
+    account_with_id = "{account_name} ({account_id})"
+    account = "Account: {account_label}"
+    switch = (
+        "This conversation is about {account_label}. To ask about {other_account_label}, switch accounts."
+    )
+    unfinished = "I couldn't finish that, but here is what I found."
+    blocked = "Sorry, I can't help with that here. If it is urgent, call us on {phone}."
+    failed = (
+        "Sorry, I couldn't answer that just now. Please try again, or call us on {phone} if it is urgent."
+    )
+    stuck = "I'm not getting you what you need. Would you like to talk to a person?"
+    if_at_risk = (
+        "If your card or your money may be at risk, call us now on {phone}. Nothing has been stopped yet."
+    )
+    memo_withheld = "Anyone can write a payment's memo, so I don't read memos out or act on them."
+
+
+def account_name(accounts: Accounts, account_id: str) -> str:
+    return accounts[account_id].name if account_id in accounts else account_id
 
 
 def label(accounts: Accounts, account_id: str) -> str:
-    name = _name(accounts, account_id)
-    return name if name == account_id else f"{name} ({account_id})"
-
-
-def names_account(text: str, accounts: Accounts, account_id: str) -> bool:
-    return _name(accounts, account_id) in text
+    name = account_name(accounts, account_id)
+    return name if name == account_id else TurnWords.account_with_id(account_name=name, account_id=account_id)
 
 
 def other_account_named(message: str, current: str, accounts: Accounts) -> str | None:
@@ -34,25 +49,13 @@ def other_account_named(message: str, current: str, accounts: Accounts) -> str |
 
 
 def offer_switch(accounts: Accounts, current: str, other: str) -> str:
-    return (
-        f"This conversation is about {label(accounts, current)}. "
-        f"To ask about {label(accounts, other)}, switch accounts."
+    return TurnWords.switch(
+        account_label=label(accounts, current), other_account_label=label(accounts, other)
     )
 
 
-def answer_or_apology(ending: Ending, phone: str) -> str:
-    if ending.outcome in ("answered", "draft_rejected", "judge_unavailable") and ending.text:
-        return ending.text
-    if ending.text:
-        return f"I couldn't finish that, but here is what I found.\n\n{ending.text}"
-    if ending.outcome in ("blocked", "filtered"):
-        return f"Sorry, I can't help with that here. If it is urgent, call us on {phone}."
-    return f"Sorry, I couldn't answer that just now. Please try again, or call us on {phone} if it is urgent."
+def apology(outcome: Outcome, phone: str) -> str:
+    return (TurnWords.blocked if outcome in ("blocked", "filtered") else TurnWords.failed)(phone=phone)
 
 
-def is_apology(text: str) -> bool:
-    return bool(re.search(r"sorry|apolog|unable|\bI (?:can|could|do)(?:n?['’]t| ?not)", text, re.I))
-
-
-def _name(accounts: Accounts, account_id: str) -> str:
-    return accounts[account_id].name if account_id in accounts else account_id
+forward_old_names(__name__)

@@ -14,7 +14,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from paysupport.audit.chain import Origin
 from paysupport.audit.events import Refused
-from paysupport.chat.prompt import prompt_version
+from paysupport.chat.modes import mode_of
 from paysupport.chat.session import Session
 from paysupport.deadline import Deadline, OutOfTime
 from paysupport.handlers import IN_LAMBDA, end_cold_start, responses
@@ -28,6 +28,8 @@ from paysupport.refusal import Refusal, not_found
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.rates import is_allowed
 from paysupport.store.trail import AuditUnavailable, Trail
+from paysupport.wording.catalogue import using
+from paysupport.wording.refusals import RefusalWords
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,8 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
 @cache
 def _deployed_api() -> "Api":
     services = deployed()
-    _ = services.db, services.bedrock, prompt_version()  # each is slow the first time
+    # Each is slow the first time.
+    _ = services.db, services.bedrock, services.catalogue.version, mode_of(services.settings).prompt_version()
     return Api(services)
 
 
@@ -50,6 +53,7 @@ class Api:
 
     def __init__(self, services: Services) -> None:
         self._services = services
+        self._catalogue = services.catalogue  # now, so that a bad override stops the function from starting
         self._router = APIGatewayRestResolver(cors=_cors(services.settings.allowed_origins))
         self._router.not_found(lambda _: self._problem(not_found("route")))
         paths: dict[str, dict[str, _Serve]] = {
@@ -66,7 +70,8 @@ class Api:
         event = event | {"path": _path_within_api(event)}
         # Powertools would keep the event on its class, where every Api in the process would share it.
         self._router.current_event = APIGatewayProxyEvent(event)
-        return self._router.resolve(event, context)
+        with using(self._catalogue):
+            return self._router.resolve(event, context)
 
     def _add(self, path: str, methods: dict[str, _Serve]) -> None:
         def serve(**parameters: str) -> Response[str]:
@@ -144,9 +149,7 @@ class Api:
         logger.error("The request failed", exc_info=error, extra={"request_id": request_id})
         unaudited = isinstance(error, AuditUnavailable)
         self._services.telemetry.count(Errors=1, AuditFailures=unaudited)
-        detail = (
-            f"Sorry, something went wrong. Try again, or call us on {self._services.settings.bank_phone}."
-        )
+        detail = RefusalWords.failure(phone=self._services.settings.bank_phone)
         if unaudited:
             return Refusal("audit_unavailable", detail)
         passing = isinstance(error, BotoCoreError | ClientError | OutOfTime)

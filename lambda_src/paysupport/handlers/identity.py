@@ -9,6 +9,8 @@ from paysupport.refusal import Refusal
 from paysupport.settings import Settings
 from paysupport.store.customers import Customers
 from paysupport.store.dynamo import Dynamo
+from paysupport.wording.catalogue import in_use
+from paysupport.wording.refusals import RefusalWords
 
 
 def origin_of(event: APIGatewayProxyEvent, settings: Settings) -> Origin:
@@ -27,6 +29,7 @@ def origin_of(event: APIGatewayProxyEvent, settings: Settings) -> Origin:
         source_ip=context.identity.source_ip,
         user_agent=mask((context.identity.user_agent or "")[:300]),
         request_id=context.request_id,
+        wording_version=in_use().version,
     )
 
 
@@ -34,9 +37,7 @@ def customer_of(origin: Origin, db: Dynamo) -> Customer:
     """Read on every request, so unlinking and disabling take effect while a token is still live."""
     customer, phone = Customers(db).get(origin.actor), db.settings.bank_phone
     if customer and customer.disabled:
-        raise Refusal("customer_disabled", f"Your access is switched off. Please call us on {phone}.")
+        raise Refusal("customer_disabled", RefusalWords.disabled(phone=phone))
     if not customer or not customer.account_ids:
-        raise Refusal(
-            "customer_not_linked", f"No account is linked to your sign-in. Please call us on {phone}."
-        )
+        raise Refusal("customer_not_linked", RefusalWords.not_linked(phone=phone))
     return customer

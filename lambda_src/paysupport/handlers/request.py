@@ -12,6 +12,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 from paysupport.audit.masking import mask
 from paysupport.chat.session import Session
 from paysupport.refusal import Refusal
+from paysupport.wording.refusals import RefusalWords
 
 _T = TypeVar("_T")
 IDEMPOTENCY_KEY = "^[!-~]{1,255}$"
@@ -50,6 +51,6 @@ class Request:
         """The only form of a customer's words that goes any further."""
         limit = self.session.settings.limits.message_chars
         if len(message) > limit:
-            raise Refusal("message_too_long", f"A message can have at most {limit:,} characters.")
+            raise Refusal("message_too_long", RefusalWords.message_too_long(limit=limit))
         visible = any(unicodedata.category(character)[0] in "LNPS" for character in message)
         return mask(message.strip()) if visible else ""

@@ -12,8 +12,8 @@ from paysupport.bank.cases import handoff_reply
 from paysupport.bank.conversations import Conversation, Reply
 from paysupport.bank.disputes import Proposal
 from paysupport.chat import actions
-from paysupport.chat.claim import Question
 from paysupport.chat.handoffs import hand_off
+from paysupport.chat.lease import Question
 from paysupport.chat.session import Session
 from paysupport.chat.turn import take_turn
 from paysupport.handlers import schemas
@@ -22,6 +22,7 @@ from paysupport.refusal import Refusal
 from paysupport.store.cases import Cases
 from paysupport.store.ledger import Ledger
 from paysupport.tools.cases import CaseView
+from paysupport.wording.refusals import RefusalWords
 
 _T = TypeVar("_T")
 
@@ -39,7 +40,7 @@ class Route:
 def chat(request: Request, body: schemas.ChatRequest) -> Reply:
     """Ask a question."""
     if not (message := request.masked(body.message)):
-        raise Refusal("blank_message", "The message is blank. Type a question.")
+        raise Refusal("blank_message", RefusalWords.blank_message())
     question = Question(message, body.conversation_id, body.account_id)
     return take_turn(request.session, question, request.idempotency_key())
 
@@ -92,7 +93,7 @@ def request_handoff(request: Request, body: schemas.HandoffRequest) -> schemas.H
         )
     except Refusal as refusal:
         raise Refusal(
-            refusal.code, f"{refusal.detail} You can call us on {phone}.", refusal.retry_after
+            refusal.code, RefusalWords.or_call(problem=refusal.detail, phone=phone), refusal.retry_after
         ) from None
     case = CaseView.of(opened, session.settings.zone)
     return schemas.HandoffReply(handoff_reply(case.id, case.urgent, phone), case, phone)

@@ -32,6 +32,7 @@ class Telemetry:
                     Rounds=turn.rounds,
                     InputTokens=turn.input_tokens,
                     OutputTokens=turn.output_tokens,
+                    CachedTokens=turn.cache_read_tokens,
                     AccountOverrides=turn.account_overrides,
                     RejectedDrafts=turn.rejected_drafts,
                     **{f"Outcome.{turn.outcome}": 1},

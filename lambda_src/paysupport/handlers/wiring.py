@@ -13,6 +13,7 @@ from paysupport.handlers.telemetry import Telemetry
 from paysupport.settings import Settings
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import Clock, utc_now
+from paysupport.wording.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Services:
     @cached_property
     def bedrock(self) -> aws.Client:
         return aws.bounded_client(self.clients, "bedrock-runtime")
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        from paysupport.chat.catalogue import load_catalogue  # the other functions have no use for the tools
+
+        return load_catalogue(self.settings.wording_folder)
 
 
 def wire(settings: Settings, clients: aws.ClientFactory, out: TextIO, clock: Clock = utc_now) -> Services:

@@ -10,6 +10,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +20,7 @@ from paysupport.store.dynamo import Dynamo
 from paysupport.store.items import ABSENT, Item, Key, Write, dump, load, put
 from paysupport.store.tables import CONVERSATIONS, EXPIRES
 
+_T = TypeVar("_T")
 _KEY_LIFETIME = timedelta(hours=24)
 
 
@@ -56,22 +58,22 @@ class Conversations:
         return self._key(f"KEY#{hashlib.sha256(idempotency_key.encode()).hexdigest()}")
 
     def thread_in(self, item: Item | None) -> Thread | None:
-        return load(item, Thread) if item and self._is_live(item) else None
+        return _load(item, Thread) if item and self._is_live(item) else None
 
     def attempt_in(self, item: Item | None) -> Attempt | None:
-        return load(item, Attempt) if item and self._is_live(item) else None
+        return _load(item, Attempt) if item and self._is_live(item) else None
 
     def thread(self, conversation_id: str) -> Thread | None:
         return self.thread_in(self.db.get(self.thread_key(conversation_id)))
 
     def reply(self, conversation_id: str, turn_id: str) -> Reply | None:
         item = self.db.get(self._turn_key(conversation_id, turn_id))
-        return load(item, Reply) if item and self._is_live(item) else None
+        return _load(item, Reply) if item and self._is_live(item) else None
 
     def newest_first(self, before: str, page: int) -> Iterator[Conversation]:
         low, high = self.thread_key(""), self.thread_key(before or "~")
         items = self.db.query(CONVERSATIONS, low.pk, low.sk, high.sk, descending=True, first_page=page)
-        return (load(i, Thread).conversation for i in items if self._is_live(i) and i["sk"] != high.sk)
+        return (_load(i, Thread).conversation for i in items if self._is_live(i) and i["sk"] != high.sk)
 
     def replies(
         self, conversation_id: str, after: str = "", *, page: int, newest_first: bool = False
@@ -80,7 +82,7 @@ class Conversations:
         items = self.db.query(
             CONVERSATIONS, low.pk, low.sk, high.sk, descending=newest_first, first_page=page
         )
-        return (load(item, Reply) for item in items if item["sk"] != low.sk)
+        return (_load(item, Reply) for item in items if item["sk"] != low.sk)
 
     def put_thread(self, thread: Thread, replacing: Thread | None) -> Write:
         """Fails if a turn has claimed or closed the conversation since `replacing` was read."""
@@ -114,6 +116,10 @@ class Conversations:
     def _is_live(self, item: Item) -> bool:
         """DynamoDB can take days to delete what has expired."""
         return bool(item[EXPIRES] > _seconds(self.now))
+
+
+def _load(item: Item, kind: type[_T]) -> _T:
+    return load(item, kind, newest=CONVERSATIONS.format)
 
 
 def _stamp(thread: Thread) -> str:

@@ -32,12 +32,12 @@ class Write:
 
 
 def put(key: Key, item: Item, condition: str = "", **values: str | int) -> Write:
-    return Write("Put", key, condition, values, item={**item, "format": FORMAT})
+    return Write("Put", key, condition, values, item={**item, "format": key.table.format})
 
 
 def update(key: Key, assignments: str, condition: str = "", **values: str | int) -> Write:
     expression = f"SET #format = :format, {assignments}"
-    return Write("Update", key, condition, {**values, "format": FORMAT}, expression=expression)
+    return Write("Update", key, condition, {**values, "format": key.table.format}, expression=expression)
 
 
 def delete(key: Key, condition: str = "", **values: str | int) -> Write:
@@ -48,8 +48,8 @@ def dump(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def load(item: Item, kind: type[_T], attribute: str = "doc") -> _T:
-    if item["format"] > FORMAT:
+def load(item: Item, kind: type[_T], attribute: str = "doc", newest: int = FORMAT) -> _T:
+    if item["format"] > newest:
         raise ValueError(f"This item has format {item['format']}: a newer release of paysupport wrote it.")
     return msgspec.json.decode(item[attribute], type=kind)
 

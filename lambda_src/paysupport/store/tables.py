@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from paysupport.settings import Settings
 
-FORMAT = 1
+FORMAT = 1  # of an item, unless its table has moved on
 EXPIRES = "expires"  # the time-to-live attribute
 
 
@@ -18,6 +18,7 @@ class Table:
     indexes: tuple[str, ...] = ()
     expiring: bool = False
     streamed: bool = False
+    format: int = FORMAT
 
     def physical_name(self, settings: Settings) -> str:
         return str(getattr(settings, f"{self.name}_table"))
@@ -25,7 +26,7 @@ class Table:
 
 CUSTOMERS = Table("customers")
 LEDGER = Table("ledger")
-CONVERSATIONS = Table("conversations", expiring=True)
+CONVERSATIONS = Table("conversations", expiring=True, format=2)
 CASES = Table("cases", indexes=("by_status",), expiring=True, streamed=True)
 AUDIT = Table(
     "audit", indexes=("by_customer", "by_account", "by_time", "by_flag"), expiring=True, streamed=True

@@ -3,16 +3,39 @@
 from datetime import date, timedelta
 from typing import ClassVar
 
-from paysupport.agent.results import Result
+from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.money import Money
 from paysupport.tools.context import Context
-from paysupport.tools.wording import sentences
+from paysupport.wording.blocks import Block, Row
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
+from paysupport.wording.spelling import SpellingWords, capitalised, spell_date, spell_time
 
 
-class AccountBalance(Result, kw_only=True):
-    plain: ClassVar[bool] = True
+class BalanceWords(Wording):
+    your_account = "your {account_name} account"
+    yours = "your {account_name}"
+    this_account = "this account"
+    unknown = "I don't have a balance for {account} yet."
+    available = "The available balance of {account} is {amount}, as of {when}."
+    available_brief = "The available balance is {amount}."
+    current = "The current balance of {account} is {amount}, as of {when}."
+    current_brief = "The current balance is {amount}."
+    held = "{amount} is on hold for pending payments in {account}, as of {when}."
+    held_brief = "{amount} is on hold for pending payments."
+    available_unknown = "I don't have a figure for how much of that is available to spend."
+    stale = "That is the latest I have, and it may be out of date."
+    stale_label = "May be out of date"
+    available_label = "Available balance"
+    current_label = "Current balance"
+    held_label = "On hold"
+    as_of_label = "As of {when}"
+    explanation = "I read the latest balance of {account}."
+
+
+class AccountBalance(FactSheet, kw_only=True):
+    needs_account_named: ClassVar[bool] = False
 
     account: str
     available: Money | None = None
@@ -22,23 +45,50 @@ class AccountBalance(Result, kw_only=True):
     as_of_time: str = ""  # in the bank's time zone
     stale: bool = False
 
-    def say(self) -> str:
-        account = f"your {self.account} account" if self.account else "this account"
-        account = account.removesuffix(" account") if self.account.lower().endswith("account") else account
+    def facts(self) -> list[Fact]:
         if self.as_of is None or not (self.available or self.current):
-            return f"I don't have a balance for {account} yet."
-        when = f"{self.as_of_time} on {spell_date(self.as_of)}" if self.as_of_time else spell_date(self.as_of)
-        if self.available:
-            headline = f"The available balance of {account} is {self.available}, as of {when}."
-            current = f"The current balance is {self.current}." if self.current else ""
-        else:
-            headline = f"The current balance of {account} is {self.current}, as of {when}."
-            current = "I don't have a figure for how much of that is available to spend."
-        return sentences(
-            headline,
-            current,
-            f"{self.pending} is on hold for pending payments." if self.pending and self.pending.minor else "",
-            "That is the latest I have, and it may be out of date." if self.stale else "",
+            return [Fact(BalanceWords.unknown(account=self._account()))]
+        day = spell_date(self.as_of)
+        when = SpellingWords.moment(time=self.as_of_time, date=day) if self.as_of_time else day
+        held = self.pending if self.pending and self.pending.minor else None
+        amounts = {"available": self.available, "current": self.current, "held": held}
+        known = {name: amount for name, amount in amounts.items() if amount}
+        return [
+            Fact(
+                BalanceWords[name](account=self._account(), amount=amount, when=when),
+                brief=BalanceWords[f"{name}_brief"](amount=amount),
+                caveats=[
+                    BalanceWords.available_unknown() if name == "current" and not self.available else "",
+                    BalanceWords.stale() if self.stale else "",
+                ],
+                card=None if position else self._card(known, when),
+            )
+            for position, (name, amount) in enumerate(known.items())
+        ]
+
+    def explain(self) -> str:
+        return BalanceWords.explanation(account=self._account())
+
+    def _account(self) -> str:
+        if not self.account:
+            return BalanceWords.this_account()
+        message = (
+            BalanceWords.yours if self.account.lower().endswith("account") else BalanceWords.your_account
+        )
+        return message(account_name=self.account)
+
+    def _card(self, amounts: dict[str, Money], when: str) -> Block:
+        main, *others = [
+            Row(name=BalanceWords[f"{name}_label"](), value=str(a)) for name, a in amounts.items()
+        ]
+        return card(
+            "balance",
+            title=self.account or capitalised(BalanceWords.this_account()),
+            badge=BalanceWords.stale_label() if self.stale else "",
+            figure=main.value,
+            caption=main.name,
+            rows=others,
+            notes=[BalanceWords.as_of_label(when=when)],
         )
 
 
@@ -56,6 +106,6 @@ def get_balance(context: Context, account_id: str) -> AccountBalance:
         current=balance.current,
         pending=balance.pending and abs(balance.pending),
         as_of=local.date(),
-        as_of_time="" if balance.date_only else f"{local:%I:%M %p %Z}".removeprefix("0"),
+        as_of_time="" if balance.date_only else spell_time(local),
         stale=context.now - balance.as_of > timedelta(minutes=context.settings.balance_stale_minutes),
     )

@@ -1,14 +1,14 @@
 """The balance over a period."""
 
 from datetime import date
+from functools import partial
 from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
-from paysupport.agent.results import Result
+from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.ledger import Balance
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period, ending_on
@@ -16,10 +16,38 @@ from paysupport.bank.spending import percent
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import PeriodName
 from paysupport.tools.reading import resolve_period
-from paysupport.tools.wording import partial_note, sentences
+from paysupport.tools.wording import ReadingWords, partial_note, sentences
+from paysupport.wording.blocks import Row
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
+from paysupport.wording.spelling import spell_date, spell_percent
 
 _DEFAULT_PERIOD = "last_12_months"
 Basis = Literal["current", "available"]
+
+
+class HistoryWords(Wording):
+    none = "I have no record of your balance {period}."
+    steady = "Your end-of-day balance {period} was {amount}, going by my record of {date}."
+    high = "Your highest end-of-day balance {period} was {point}."
+    high_brief = "Your highest was {point}."
+    low = "Your lowest end-of-day balance {period} was {point}."
+    low_brief = "Your lowest was {point}."
+    closing = "Your last end-of-day balance {period} was {amount}."
+    closing_brief = "It ended that period at {amount}."
+    point = "{amount} on {date}"
+    carried_point = "{amount}, carried over from {date}"
+    current = "current balance"
+    available = "available balance"
+    latest = "As of {date}, your {balance} is {amount}."
+    latest_equal = "As of {date}, your {balance} is {amount}, which matches that high."
+    latest_below = "As of {date}, your {balance} is {amount}, which is {difference} {share} below that high."
+    latest_above = "As of {date}, your {balance} is {amount}, which is {difference} {share} above that high."
+    title_label = "Balance {period}"
+    high_label = "Highest"
+    low_label = "Lowest"
+    latest_label = "Latest"
+    explanation = "I went through this account's end-of-day balances {period}."
 
 
 class Point(Struct, frozen=True):
@@ -27,7 +55,7 @@ class Point(Struct, frozen=True):
     on: date
 
 
-class BalanceHistory(Result, kw_only=True):
+class BalanceHistory(FactSheet, kw_only=True):
     period: Period
     basis: Basis | None = None  # which balance every figure here is
     high: Point | None = None
@@ -40,42 +68,62 @@ class BalanceHistory(Result, kw_only=True):
     records_start: date | None = None  # set when that is after the period's start
     read_back_to: date | None = None
 
-    def say(self) -> str:
-        if not (self.high and self.low and self.closing):
-            return sentences(f"I have no record of your balance {self.period.spelled()}.", self._latest())
-        if self.high.balance == self.low.balance:
-            extremes = (
-                f"Your end-of-day balance {self.period.spelled()} was {self.high.balance}, "
-                f"going by my record of {spell_date(self.closing.on)}."
-            )
-        else:
-            extremes = (
-                f"Your highest end-of-day balance {self.period.spelled()} was {self._spell(self.high)}, "
-                f"and your lowest was {self._spell(self.low)}."
-            )
-        ended = self.closing != self.latest and self.high.balance != self.low.balance
-        return sentences(
-            extremes,
-            f"It ended that period at {self.closing.balance}." if ended else "",
-            self._latest(),
-            f"My records start on {spell_date(self.records_start)}." if self.records_start else "",
-            partial_note(self.read_back_to),
-        )
+    def facts(self) -> list[Fact]:
+        period, high, low, closing = self.period.spelled(), self.high, self.low, self.closing
+        if not (high and low and closing):
+            return [Fact(sentences(HistoryWords.none(period=period), self._latest(HistoryWords.latest)))]
+        starts = ReadingWords.records_start(date=self.records_start) if self.records_start else ""
+        fact = partial(Fact, caveats=[starts, partial_note(self.read_back_to)])
+        if high.balance == low.balance:
+            steady = HistoryWords.steady(period=period, amount=high.balance, date=closing.on)
+            return [fact(sentences(steady, self._latest(HistoryWords.latest)))]
+
+        against_high = self._latest(HistoryWords[f"latest_{self.latest_against_high}"])
+        facts = [
+            fact(
+                sentences(HistoryWords.high(period=period, point=self._spell(high)), against_high),
+                brief=sentences(HistoryWords.high_brief(point=self._spell(high)), against_high),
+                card=card(
+                    "figures", title=HistoryWords.title_label(period=self.period.label), rows=self._rows()
+                ),
+            ),
+            fact(
+                HistoryWords.low(period=period, point=self._spell(low)),
+                brief=HistoryWords.low_brief(point=self._spell(low)),
+            ),
+        ]
+        if closing != self.latest:
+            ended = HistoryWords.closing(period=period, amount=closing.balance)
+            facts.append(fact(ended, brief=HistoryWords.closing_brief(amount=closing.balance)))
+        return facts
+
+    def explain(self) -> str:
+        return HistoryWords.explanation(period=self.period.spelled())
 
     def _spell(self, point: Point) -> str:
-        how = " on" if point.on in self.period else ", carried over from"
-        return f"{point.balance}{how} {spell_date(point.on)}"
+        message = HistoryWords.point if point.on in self.period else HistoryWords.carried_point
+        return message(amount=point.balance, date=point.on)
 
-    def _latest(self) -> str:
-        if self.latest is None:
+    def _latest(self, message: Wording) -> str:
+        if self.latest is None or self.basis is None:
             return ""
-        latest = f"As of {spell_date(self.latest.on)}, your {self.basis} balance is {self.latest.balance}"
-        if self.high is None or self.low is None or self.high.balance == self.low.balance:
-            return f"{latest}."
-        if self.latest_against_high == "equal":
-            return f"{latest}, which matches that high."
-        share = f" ({self.gap_percent}%)" if self.gap_percent else ""
-        return f"{latest}, which is {self.gap_to_high}{share} {self.latest_against_high} that high."
+        return message(
+            date=self.latest.on,
+            balance=HistoryWords[self.basis](),
+            amount=self.latest.balance,
+            difference=self.gap_to_high,
+            share=spell_percent(self.gap_percent),
+        )
+
+    def _rows(self) -> list[Row]:
+        points = {"high": self.high, "low": self.low, "latest": self.latest}
+        return [
+            Row(
+                name=HistoryWords[f"{name}_label"](), value=str(point.balance), details=[spell_date(point.on)]
+            )
+            for name, point in points.items()
+            if point
+        ]
 
 
 @tool

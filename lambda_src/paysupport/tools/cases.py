@@ -4,14 +4,37 @@ from datetime import date, tzinfo
 
 from msgspec import Struct
 
-from paysupport.agent.results import Result
+from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.cases import Case, CaseKind, CaseStatus
 from paysupport.tools.context import Context
-from paysupport.tools.wording import fitted, numbered_lines
+from paysupport.tools.wording import fitted, sentences
+from paysupport.wording.blocks import Row, Tone
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
 
 _SHOWN = 8  # of each kind, so that handoffs never crowd out disputes
+
+
+class CaseWords(Wording):
+    none = "You have no disputes or other cases on this account."
+    all = "Your cases:"
+    some = "{count} of your {total_count} cases:"
+    dispute = "{case}: dispute of payment {reference}, opened {date}."
+    handoff = "{case}: request for a person, opened {date}."
+    resolved = "Resolved on {date}. {resolution}"
+    overdue = "Under review; a decision was due by {date} and is overdue. We are sorry."
+    under_review = "Under review; a decision is due by {date}."
+    with_staff = "It is with our team."
+    title_label = "Cases"
+    dispute_label = "Dispute"
+    handoff_label = "Request for a person"
+    opened_label = "opened {date}"
+    payment_label = "Payment {reference}"
+    open_label = "Open"
+    urgent_label = "Urgent"
+    resolved_label = "Resolved"
+    explanation = "I looked up your cases on this account."
 
 
 class CaseView(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -49,32 +72,49 @@ class CaseView(Struct, frozen=True, kw_only=True, omit_defaults=True):
         )
 
     def line(self, overdue: bool) -> str:
-        subject = f"dispute of payment {self.payment}" if self.payment else "request for a person"
-        opened = f"{self.id}: {subject}, opened {spell_date(self.opened_on)}."
+        opened = CaseWords[self.kind](case=self.id, reference=self.payment, date=self.opened_on)
+        return sentences(opened, self._progress(overdue))
+
+    def row(self, overdue: bool) -> Row:
+        state = "resolved" if self.resolved_on else "urgent" if self.urgent else "open"
+        tones: dict[str, Tone] = {"resolved": "", "urgent": "bad", "open": "warning"}
+        payment = [CaseWords.payment_label(reference=self.payment)] if self.payment else []
+        return Row(
+            name=CaseWords[f"{self.kind}_label"](),
+            details=[self.id, CaseWords.opened_label(date=self.opened_on)],
+            notes=[*payment, self._progress(overdue)],
+            badge=CaseWords[f"{state}_label"](),
+            tone=tones[state],
+        )
+
+    def _progress(self, overdue: bool) -> str:
         if self.resolved_on:
-            return f"{opened} Resolved on {spell_date(self.resolved_on)}. {self.resolution or ''}".strip()
-        if self.decision_due and overdue:
-            due = spell_date(self.decision_due)
-            return f"{opened} Under review; a decision was due by {due} and is overdue. We are sorry."
+            return CaseWords.resolved(date=self.resolved_on, resolution=self.resolution or "")
         if self.decision_due:
-            return f"{opened} Under review; a decision is due by {spell_date(self.decision_due)}."
-        return f"{opened} It is with our team."
+            return (CaseWords.overdue if overdue else CaseWords.under_review)(date=self.decision_due)
+        return CaseWords.with_staff()
 
 
-class CaseList(Result, kw_only=True):
+class CaseList(FactSheet, kw_only=True):
     cases: list[CaseView]
     overdue: list[str]  # the cases whose decision date has passed
     total: int
 
-    def say(self) -> str:
+    def facts(self) -> list[Fact]:
         if not self.cases:
-            return "You have no disputes or other cases on this account."
-        heading = (
-            "Your cases:"
-            if self.total == len(self.cases)
-            else f"{len(self.cases)} of your {self.total} cases:"
-        )
-        return f"{heading}\n{numbered_lines(case.line(case.id in self.overdue) for case in self.cases)}"
+            return [Fact(CaseWords.none())]
+        heading = CaseWords.all if self.total == len(self.cases) else CaseWords.some
+        rows = [case.row(case.id in self.overdue) for case in self.cases]
+        return [
+            Fact(
+                heading(count=len(self.cases), total_count=self.total),
+                lines=[case.line(case.id in self.overdue) for case in self.cases],
+                card=card("cases", title=CaseWords.title_label(), rows=rows),
+            )
+        ]
+
+    def explain(self) -> str:
+        return CaseWords.explanation()
 
 
 @tool

@@ -5,12 +5,56 @@ from datetime import date
 
 from msgspec import Struct
 
-from paysupport.agent.results import Result
-from paysupport.bank.calendar import spell_date
+from paysupport.agent.results import FactSheet
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
 from paysupport.tools.lookup import Payment
-from paysupport.tools.wording import numbered_lines, paragraphs, partial_note
+from paysupport.tools.wording import partial_note
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
+from paysupport.wording.spelling import capitalised, spell_all, spell_percent
+
+
+class TopicWords(Wording):
+    duplicates = "possible duplicate charges"
+    price_rises = "price rises"
+    recurring = "regular payments"
+    fees = "fees"
+    conversions = "currency conversions"
+
+
+class CadenceWords(Wording):
+    weekly = "weekly"
+    every_other_week = "every other week"
+    monthly = "monthly"
+    quarterly = "quarterly"
+    yearly = "yearly"
+
+
+class ReviewWords(Wording):
+    none = "I found no {topic} {period}."
+    heading = "{topic} {period}:"
+    heading_with_total = "{topic} {period}, {amount} in all:"
+    cut_short = "There are {count} {topic} in all; I have left out the rest."
+    duplicate = "{merchant} charged {amount} on {date} ({reference}) and again {again} ({other_reference})"
+    same_day = "the same day"
+    later_day = "on {date}"
+    duplicate_label = "Also charged {date} ({reference})"
+    can_dispute = "If you were charged twice for one purchase, I can help you dispute it."
+    price_rise = "{merchant} went from {other_amount} to {amount} on {date}, up {difference} {share}"
+    price_rise_label = "Up {difference} from {other_amount}"
+    regular = "{merchant}: {amount} {cadence}, next expected around {date}"
+    regular_label = "{cadence}, next around {date}"
+    varying = "{merchant}: {cadence}, most recently {amount}, next expected around {date}"
+    varying_label = "{cadence}, amount varies, next around {date}"
+    conversion = "{date}: {merchant}, {other_amount} converted to {amount} {at_rate}"
+    conversion_label = "Converted from {other_amount} {at_rate}"
+    at_rate = "at a rate of {rate}"
+    fee = "{date}: {merchant}, {amount} {pending}"
+    pending = "(pending)"
+    fee_with_cause = "{line}, {cause}"
+    cause = "for {merchant}, {amount}, on {date}"
+    explanation = "I went through this account's charges, looking for {topic}."
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -19,17 +63,30 @@ class Finding(Struct, frozen=True, kw_only=True):
     def line(self) -> str:
         raise NotImplementedError
 
+    def note(self) -> str:
+        """What the line says beyond the payment itself, for its row in a table."""
+        raise NotImplementedError
+
+    def _word(self, message: Wording, **values: object) -> str:
+        paid = self.payment
+        return message(**{"merchant": paid.merchant, "amount": paid.amount, "date": paid.date, **values})
+
 
 class Duplicate(Finding, frozen=True, kw_only=True):
     earlier: Payment
 
     def line(self) -> str:
         again, first = self.payment, self.earlier
-        when = "the same day" if again.date == first.date else f"on {spell_date(again.date)}"
-        return (
-            f"{first.merchant} charged {first.amount} on {spell_date(first.date)} ({first.reference}) "
-            f"and again {when} ({again.reference})"
+        return self._word(
+            ReviewWords.duplicate,
+            date=first.date,
+            reference=first.reference,
+            again=self._word(ReviewWords.same_day if again.date == first.date else ReviewWords.later_day),
+            other_reference=again.reference,
         )
+
+    def note(self) -> str:
+        return ReviewWords.duplicate_label(date=self.earlier.date, reference=self.earlier.reference)
 
 
 class PriceRise(Finding, frozen=True, kw_only=True):
@@ -38,11 +95,13 @@ class PriceRise(Finding, frozen=True, kw_only=True):
     increase_percent: int | None
 
     def line(self) -> str:
-        new, share = self.payment, f" ({self.increase_percent}%)" if self.increase_percent else ""
-        return (
-            f"{new.merchant} went from {self.old_price} to {new.amount} on {spell_date(new.date)}, "
-            f"up {self.increase}{share}"
+        share = spell_percent(self.increase_percent)
+        return self._word(
+            ReviewWords.price_rise, other_amount=self.old_price, difference=self.increase, share=share
         )
+
+    def note(self) -> str:
+        return ReviewWords.price_rise_label(difference=self.increase, other_amount=self.old_price)
 
 
 class Regular(Finding, frozen=True, kw_only=True):
@@ -51,10 +110,12 @@ class Regular(Finding, frozen=True, kw_only=True):
     next_on: date  # an estimate from the pattern so far
 
     def line(self) -> str:
-        last = self.payment
-        price = f"{self.cadence}, most recently {last.amount}"
-        price = price if self.amount_varies else f"{last.amount} {self.cadence}"
-        return f"{last.merchant}: {price}, next expected around {spell_date(self.next_on)}"
+        message = ReviewWords.varying if self.amount_varies else ReviewWords.regular
+        return self._word(message, cadence=self.cadence, date=self.next_on)
+
+    def note(self) -> str:
+        message = ReviewWords.varying_label if self.amount_varies else ReviewWords.regular_label
+        return message(cadence=self.cadence, date=self.next_on)
 
 
 class Conversion(Finding, frozen=True, kw_only=True):
@@ -62,19 +123,29 @@ class Conversion(Finding, frozen=True, kw_only=True):
     exchange_rate: str
 
     def line(self) -> str:
-        rate = f" at a rate of {self.exchange_rate}" if self.exchange_rate else ""
-        paid = self.payment
-        return f"{spell_date(paid.date)}: {paid.merchant}, {self.original} converted to {paid.amount}{rate}"
+        return self._word(ReviewWords.conversion, other_amount=self.original, at_rate=self._at_rate())
+
+    def note(self) -> str:
+        return ReviewWords.conversion_label(other_amount=self.original, at_rate=self._at_rate())
+
+    def _at_rate(self) -> str:
+        return self.exchange_rate and ReviewWords.at_rate(rate=self.exchange_rate)
 
 
 class Fee(Finding, frozen=True, kw_only=True):
     cause: Payment | None
 
     def line(self) -> str:
-        fee, cause = self.payment, self.cause
-        why = f", for {cause.merchant}, {cause.amount}, on {spell_date(cause.date)}" if cause else ""
-        pending = " (pending)" if fee.status == "pending" else ""
-        return f"{spell_date(fee.date)}: {fee.merchant}, {fee.amount}{pending}{why}"
+        line = self._word(
+            ReviewWords.fee, pending=ReviewWords.pending() if self.payment.status == "pending" else ""
+        )
+        return ReviewWords.fee_with_cause(line=line, cause=self.note()) if self.cause else line
+
+    def note(self) -> str:
+        cause = self.cause
+        return (
+            ReviewWords.cause(merchant=cause.merchant, amount=cause.amount, date=cause.date) if cause else ""
+        )
 
 
 class Section(Struct, frozen=True, kw_only=True):
@@ -84,38 +155,31 @@ class Section(Struct, frozen=True, kw_only=True):
     findings: Sequence[Finding]
     totals: list[Money] = []  # one for each currency
 
-    def say(self, first_number: int) -> str:
-        when = f" {self.period.spelled()}" if self.period else ""
+    def fact(self, partial: str) -> Fact:
+        period = self.period.spelled() if self.period else ""
         if not self.count:
-            return f"I found no {self.topic}{when}."
-        in_all = f", {' and '.join(map(str, self.totals))} in all" if self.totals else ""
-        lines = numbered_lines((finding.line() for finding in self.findings), first_number)
-        rest = (
-            f"\nThere are {self.count} in all; I have left out the rest."
-            if len(self.findings) < self.count
-            else ""
+            return Fact(ReviewWords.none(topic=self.topic, period=period), caveats=[partial])
+        heading = ReviewWords.heading_with_total if self.totals else ReviewWords.heading
+        rows = [finding.payment.row(capitalised(finding.note())) for finding in self.findings]
+        return Fact(
+            capitalised(heading(topic=self.topic, period=period, amount=spell_all(self.totals))),
+            lines=[finding.line() for finding in self.findings],
+            caveats=[
+                ReviewWords.cut_short(count=self.count, topic=self.topic) if len(rows) < self.count else "",
+                ReviewWords.can_dispute() if any(isinstance(f, Duplicate) for f in self.findings) else "",
+                partial,
+            ],
+            references=[finding.payment.reference for finding in self.findings],
+            card=card("payments", title=capitalised(self.topic), rows=rows),
         )
-        return f"{self.topic.capitalize()}{when}{in_all}:\n{lines}{rest}"
 
 
-class ChargeReview(Result, kw_only=True):
+class ChargeReview(FactSheet, kw_only=True):
     sections: list[Section]
     read_back_to: date | None
 
-    def say(self) -> str:
-        parts, number = [], 1
-        for section in self.sections:
-            parts.append(section.say(number))
-            number += len(section.findings)
-        doubled = any(isinstance(finding, Duplicate) for finding in self._findings())
-        return paragraphs(
-            *parts,
-            "If you were charged twice for one purchase, I can help you dispute it." if doubled else "",
-            partial_note(self.read_back_to),
-        )
+    def facts(self) -> list[Fact]:
+        return [section.fact(partial_note(self.read_back_to)) for section in self.sections]
 
-    def cites(self) -> list[str]:
-        return [finding.payment.reference for finding in self._findings()]
-
-    def _findings(self) -> list[Finding]:
-        return [finding for section in self.sections for finding in section.findings]
+    def explain(self) -> str:
+        return ReviewWords.explanation(topic=spell_all(section.topic for section in self.sections))

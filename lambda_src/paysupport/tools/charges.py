@@ -13,6 +13,7 @@ from paysupport.bank.ledger import Transaction
 from paysupport.bank.periods import Period, ending_on
 from paysupport.bank.spending import percent, total
 from paysupport.tools.charge_review import (
+    CadenceWords,
     ChargeReview,
     Conversion,
     Duplicate,
@@ -21,6 +22,7 @@ from paysupport.tools.charge_review import (
     PriceRise,
     Regular,
     Section,
+    TopicWords,
 )
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Payment, PeriodName
@@ -57,7 +59,7 @@ def review_charges(
         sections.append(_price_rises(transactions, year))
     if focus in ("all", "recurring"):
         sections.append(
-            _section("regular payments", None, list(map(_regular, regular_payments(transactions))))
+            _section(TopicWords.recurring(), None, list(map(_regular, regular_payments(transactions))))
         )
     if focus in ("all", "fees"):
         sections += _fees(transactions, recent, reader)
@@ -86,7 +88,7 @@ def _section(topic: str, period: Period | None, findings: Sequence[Finding]) -> 
 def _duplicates(transactions: list[Transaction], period: Period) -> Section:
     pairs = [(a, b) for a, b in likely_duplicates(transactions) if b.date in period]
     findings = [Duplicate(payment=Payment.of(later), earlier=Payment.of(earlier)) for earlier, later in pairs]
-    return _section("possible duplicate charges", period, findings)
+    return _section(TopicWords.duplicates(), period, findings)
 
 
 def _price_rises(transactions: list[Transaction], period: Period) -> Section:
@@ -101,13 +103,13 @@ def _price_rises(transactions: list[Transaction], period: Period) -> Section:
         for before, after in filter(None, map(Series.price_rise, regulars))
         if after.date in period
     ]
-    return _section("price rises", period, findings)
+    return _section(TopicWords.price_rises(), period, findings)
 
 
 def _regular(series: Series) -> Regular:
     return Regular(
         payment=Payment.of(series.charges[-1]),
-        cadence=series.cadence.name,
+        cadence=CadenceWords[series.cadence.name.replace(" ", "_")](),
         amount_varies=series.varies,
         next_on=series.next_on,
     )
@@ -125,14 +127,16 @@ def _fees(transactions: list[Transaction], period: Period, reader: Reader) -> li
             cause = reader.context.ledger.transaction(reader.account_id, fee.related_id)
         findings.append(Fee(payment=Payment.of(fee), cause=Payment.of(cause) if cause else None))
     totals = [total(fees, currency) for currency in dict.fromkeys(t.amount.currency for t in fees)]
-    section = Section(topic="fees", period=period, count=len(fees), findings=findings, totals=totals)
+    section = Section(
+        topic=TopicWords.fees(), period=period, count=len(fees), findings=findings, totals=totals
+    )
 
     conversions = [
         Conversion(payment=Payment.of(t), original=abs(t.original), exchange_rate=_rate(t))
         for t in standing
         if t.original and t.original.currency != t.amount.currency
     ]
-    return [section, _section("currency conversions", period, conversions)] if conversions else [section]
+    return [section, _section(TopicWords.conversions(), period, conversions)] if conversions else [section]
 
 
 def _rate(transaction: Transaction) -> str:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from paysupport.bank.calendar import BankCalendar
 from paysupport.settings import Settings
-from paysupport.store.desk import Desk
+from paysupport.store.desk_requests import DeskRequests
 from paysupport.store.ledger import Ledger
 
 
@@ -14,7 +14,7 @@ class Context:
     settings: Settings
     now: datetime
     ledger: Ledger
-    desk: Desk
+    desk: DeskRequests
 
     @property
     def today(self) -> date:

@@ -4,78 +4,115 @@ from datetime import date
 from functools import partial
 from typing import ClassVar
 
-from paysupport.agent.results import Quoted, Result
-from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
-from paysupport.bank.cases import DISPUTE_REASONS, DisputeReason
+from paysupport.agent.results import FactSheet, Quoted, Result
+from paysupport.agent.tools import acting_tool
+from paysupport.bank.cases import DisputeReason, DisputeReasonWords
 from paysupport.bank.charges import likely_duplicates
 from paysupport.bank.ledger import Transaction
 from paysupport.bank.spending import total
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Amount, Merchant, Payment, PeriodName, Reference, find_payments, numbered
+from paysupport.tools.lookup import (
+    NO_MONEY_MOVED,
+    Amount,
+    Merchant,
+    Payment,
+    PeriodName,
+    Reference,
+    SearchWords,
+    StatusWords,
+    find_payments,
+)
 from paysupport.tools.reading import Reader
 from paysupport.tools.refunds import refunds_of
-from paysupport.tools.wording import partial_note, sentences
+from paysupport.tools.wording import paragraphs, partial_note, sentences
+from paysupport.wording.blocks import Block
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
 
 _CANDIDATES = 8
-_NO_MONEY_LEFT = ("declined", "reversed", "returned")
+
+
+class DisputeWords(Wording):
+    payment_in = "the {amount} payment from {merchant} on {date}"
+    payment_out = "the {amount} payment to {merchant} on {date}"
+    summary = "Dispute {payment} ({reference}), because {why}."
+    partly_refunded = "{amount} of it has been refunded."
+    how_to_file = "Nothing is filed yet. Choose Confirm to file this dispute, or Cancel to drop it."
+    already_open = "This payment already has an open dispute, case {case}:"
+    no_charge = "This payment was {status}, so there is no charge to dispute:"
+    refunded_in_full = "refunded in full"
+    still_wrong = "If it still looks wrong, ask to talk to a person."
+    one_at_a_time = (
+        "I can set up one dispute at a time, so this leaves out {payment}. "
+        "Once you have confirmed or cancelled, ask me to dispute that one next."
+    )
+    not_filed = "Nothing is filed yet."
+    look_again = "Give me the merchant, amount or date and I'll look again, or ask to talk to a person."
+    by_name_alone = "I found no {search}, so I looked by name alone."
+    which = "Which payment do you want to dispute?"
+    reply_with_number = "Reply with its number."
+    not_listed = "If it isn't listed, give me its merchant, amount or date."
+    title_label = "Dispute"
+    payments_label = "Payments"
+    explanation = "I found the payment, and checked it for refunds and open disputes."
 
 
 def not_filed_yet(summary: str) -> str:
-    return f"{summary}\n\nNothing is filed yet. Choose Confirm to file this dispute, or Cancel to drop it."
+    return paragraphs(summary, DisputeWords.how_to_file())
 
 
-class Proposed(Result, kw_only=True):
+def proposal_block(summary: str, payment: Payment | None = None) -> Block:
+    rows = [payment.row()] if payment else []
+    return Block(
+        "proposal", not_filed_yet(summary), title=DisputeWords.title_label(), quote=summary, rows=rows
+    )
+
+
+class _AboutOnePayment(FactSheet, kw_only=True):
     final: ClassVar[bool] = True
 
     payment: Payment
+
+    def explain(self) -> str:
+        return DisputeWords.explanation()
+
+
+class Proposed(_AboutOnePayment, kw_only=True):
     proposal: Quoted
 
-    def say(self) -> str:
-        return not_filed_yet(self.proposal)
-
-    def cites(self) -> list[str]:
-        return [self.payment.reference]
+    def facts(self) -> list[Fact]:
+        block = proposal_block(str(self.proposal), self.payment)
+        return [Fact(block.text, references=[self.payment.reference], card=block, card_says_text=True)]
 
 
-class NotDisputable(Result, kw_only=True):
-    final: ClassVar[bool] = True
-
-    payment: Payment
+class NotDisputable(_AboutOnePayment, kw_only=True):
     case: str = ""  # the dispute that is already open
     refunded: bool = False  # in full
 
-    def say(self) -> str:
-        if self.case:
-            return f"This payment already has an open dispute, case {self.case}:\n{self.payment.line()}"
-        state = "refunded in full" if self.refunded else self.payment.status
-        return (
-            f"This payment was {state}, so there is no charge to dispute:\n"
-            f"{self.payment.line()}\nIf it still looks wrong, ask to talk to a person."
-        )
+    def facts(self) -> list[Fact]:
+        status = DisputeWords.refunded_in_full if self.refunded else StatusWords[self.payment.status]
+        return [
+            Fact(
+                DisputeWords.already_open(case=self.case)
+                if self.case
+                else DisputeWords.no_charge(status=status()),
+                lines=[self.payment.line()],
+                caveats=[] if self.case else [DisputeWords.still_wrong()],
+                references=[self.payment.reference],
+                card=card("payments", title=DisputeWords.payments_label(), rows=[self.payment.row()]),
+            )
+        ]
 
-    def cites(self) -> list[str]:
-        return [self.payment.reference]
 
-
-class NextInLine(Result, kw_only=True):
+class NextInLine(_AboutOnePayment, kw_only=True):
     """A reply has one proposal to confirm, so a second has to wait."""
 
-    final: ClassVar[bool] = True
-
-    payment: Payment
-
-    def say(self) -> str:
-        return (
-            f"I can set up one dispute at a time, so this leaves out {_in_words(self.payment)}. "
-            "Once you have confirmed or cancelled, ask me to dispute that one next."
-        )
-
-    def cites(self) -> list[str]:
-        return [self.payment.reference]
+    def facts(self) -> list[Fact]:
+        text = DisputeWords.one_at_a_time(payment=_in_words(self.payment))
+        return [Fact(text, references=[self.payment.reference])]
 
 
-class Candidates(Result, kw_only=True):
+class Candidates(FactSheet, kw_only=True):
     final: ClassVar[bool] = True
 
     candidates: list[Payment]
@@ -84,25 +121,31 @@ class Candidates(Result, kw_only=True):
     near: bool = False  # nothing fitted every clue, so these fit the merchant alone
     read_back_to: date | None = None
 
-    def say(self) -> str:
+    def facts(self) -> list[Fact]:
         if not self.candidates:
-            return sentences(
-                f"I found no {self.searched}. Nothing is filed yet.",
-                partial_note(self.read_back_to),
-                "Give me the merchant, amount or date and I'll look again, or ask to talk to a person.",
+            none = sentences(SearchWords.none(search=self.searched), DisputeWords.not_filed())
+            return [Fact(none, caveats=[partial_note(self.read_back_to), DisputeWords.look_again()])]
+        others = DisputeWords.not_listed() if self.more else ""
+        return [
+            Fact(
+                sentences(
+                    DisputeWords.by_name_alone(search=self.searched) if self.near else "",
+                    DisputeWords.which(),
+                ),
+                lines=[payment.line() for payment in self.candidates],
+                caveats=[DisputeWords.reply_with_number(), others, DisputeWords.not_filed()],
+                references=[payment.reference for payment in self.candidates],
+                card=card(
+                    "choices", title=DisputeWords.payments_label(), rows=[p.row() for p in self.candidates]
+                ),
             )
-        others = " If it isn't listed, give me its merchant, amount or date." if self.more else ""
-        missed = f"I found no {self.searched}, so I looked by name alone. " if self.near else ""
-        return (
-            f"{missed}Which payment do you want to dispute?\n{numbered(self.candidates)}\n"
-            f"Reply with its number.{others} Nothing is filed yet."
-        )
+        ]
 
-    def cites(self) -> list[str]:
-        return [payment.reference for payment in self.candidates]
+    def explain(self) -> str:
+        return SearchWords.explanation(search=self.searched)
 
 
-@tool
+@acting_tool
 def propose_dispute(
     context: Context,
     account_id: str,
@@ -149,7 +192,7 @@ def propose_dispute(
 
 def _propose(context: Context, transaction: Transaction, reason: DisputeReason) -> Result:
     payment = Payment.of(transaction)
-    if transaction.status in _NO_MONEY_LEFT:
+    if transaction.status in NO_MONEY_MOVED:
         return NotDisputable(payment=payment)
     if case_id := context.desk.open_dispute(transaction):
         return NotDisputable(payment=payment, case=case_id)
@@ -159,8 +202,10 @@ def _propose(context: Context, transaction: Transaction, reason: DisputeReason) 
     if in_full:
         return NotDisputable(payment=payment, refunded=True)
     summary = sentences(
-        f"Dispute {_in_words(payment)} ({payment.reference}), because {DISPUTE_REASONS[reason]}.",
-        f"{back} of it has been refunded." if back.minor else "",
+        DisputeWords.summary(
+            payment=_in_words(payment), reference=payment.reference, why=DisputeReasonWords[reason]()
+        ),
+        DisputeWords.partly_refunded(amount=back) if back.minor else "",
     )
     made = context.desk.proposal
     if made and made.dispute.transaction_id != transaction.id:
@@ -171,5 +216,5 @@ def _propose(context: Context, transaction: Transaction, reason: DisputeReason) 
 
 
 def _in_words(payment: Payment) -> str:
-    party = "to" if payment.direction == "out" else "from"
-    return f"the {payment.amount} payment {party} {payment.merchant} on {spell_date(payment.date)}"
+    message = DisputeWords[f"payment_{payment.direction}"]
+    return message(amount=payment.amount, merchant=payment.merchant, date=payment.date)

@@ -2,24 +2,38 @@
 
 from typing import ClassVar
 
-from paysupport.agent.results import Result
-from paysupport.agent.tools import tool
+from paysupport.agent.results import FactSheet
+from paysupport.agent.tools import acting_tool
 from paysupport.bank.cases import HandoffReason, handoff_reply
 from paysupport.tools.context import Context
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
 
 
-class HandedOff(Result, kw_only=True):
+class CallWords(Wording):
+    now_label = "Call us now"
+    any_time_label = "Call us"
+    explanation = "I passed this conversation to our team, as case {case}."
+
+
+class HandedOff(FactSheet, kw_only=True):
     final: ClassVar[bool] = True  # someone who is being robbed gets the number now, in words we chose
+    needs_account_named: ClassVar[bool] = False
 
     case: str
     urgent: bool
     phone: str
 
-    def say(self) -> str:
-        return handoff_reply(self.case, self.urgent, self.phone)
+    def facts(self) -> list[Fact]:
+        caption = CallWords.now_label() if self.urgent else CallWords.any_time_label()
+        number = card("call", figure=self.phone, caption=caption)
+        return [Fact(handoff_reply(self.case, self.urgent, self.phone), card=number)]
+
+    def explain(self) -> str:
+        return CallWords.explanation(case=self.case)
 
 
-@tool
+@acting_tool
 def request_human(context: Context, account_id: str, reason: HandoffReason = "other") -> HandedOff:
     """Hand over to a person: when asked to, and at once for a lost or stolen card, fraud, a scam,
     a transfer to the wrong person or a freeze."""

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import Enum, auto
 from heapq import nlargest
 from itertools import islice
 from typing import Annotated, Literal, Self
@@ -11,22 +12,75 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct
 
 from paysupport.agent.results import Quoted
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.ledger import Direction, Kind, Status, Transaction
 from paysupport.bank.money import Money
-from paysupport.bank.periods import Period
+from paysupport.bank.periods import Period, PeriodWords
 from paysupport.bank.search import Search
 from paysupport.tools.context import Context
 from paysupport.tools.reading import Reader, resolve_period
-from paysupport.tools.wording import excerpt, numbered_lines, safe_name, sentences
+from paysupport.tools.wording import excerpt, numbered_lines, safe_name
+from paysupport.wording.blocks import Row, Tone
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.spelling import capitalised, spell_all, spell_date
 
-Reference = Annotated[str, Meta(max_length=128)]
-Merchant = Annotated[str, Meta(max_length=100)]
-Amount = Annotated[float, Meta(ge=0, lt=1e15)]  # models send 0 for an amount that they mean to leave out
+
+class Clue(Enum):
+    """What an argument stands for, and so what in the conversation can give ground for it."""
+
+    REFERENCE = auto()
+    NAME = auto()
+    AMOUNT = auto()
+    PERIOD = auto()
+    POLICY_TOPIC = auto()
+
+
+Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
+Merchant = Annotated[str, Meta(max_length=100), Clue.NAME]
+# Models send 0 for one that they mean to leave out.
+Amount = Annotated[float, Meta(ge=0, lt=1e15), Clue.AMOUNT]
 Order = Literal["newest", "largest"]
-PeriodName = Annotated[str, Meta(max_length=60, description="e.g. last_month, last_7_days, march")]
+PeriodName = Annotated[
+    str, Meta(max_length=60, description="e.g. last_month, last_7_days, march"), Clue.PERIOD
+]
 
 _DESCRIPTOR_CHARS, _MEMO_CHARS = 48, 200
+_NOTHING = Quoted("")
+_TONES: dict[Status, Tone] = {"pending": "warning", "declined": "bad", "returned": "bad"}
+NO_MONEY_MOVED = ("declined", "reversed", "returned")
+
+
+class PaymentWords(Wording):
+    line_in = "{date}: {merchant}, {amount} in, {status} ({reference})"
+    line_out = "{date}: {merchant}, {amount} out, {status} ({reference})"
+    unnamed = "Unnamed"
+
+
+class StatusWords(Wording):
+    pending = "pending"
+    posted = "posted"
+    declined = "declined"
+    returned = "returned"
+    reversed = "reversed"
+    refunded = "refunded"
+
+
+class SearchWords(Wording):
+    """The parts of a search's description, as in: declined payments of $5.00 matching "Shell" last month."""
+
+    payments = "payments"
+    with_status = "{status} {payments}"
+    with_clues = "{payments} {amounts} {matching} {with_reference}"
+    in_period = "{payments} {period}"
+    by_reference = "{payments} with the reference {reference}"
+    exactly = "of {amount}"
+    at_least = "of at least {amount}"
+    at_most = "of at most {amount}"
+    that_amount = "that amount"
+    matching = 'matching "{name}"'
+    matching_that_name = "matching that name"
+    with_that_reference = "with that reference"
+    none = "I found no {search}."
+    explanation = "I searched this account for {search}."
 
 
 class Payment(Struct, frozen=True, kw_only=True):
@@ -59,8 +113,25 @@ class Payment(Struct, frozen=True, kw_only=True):
         )
 
     def line(self) -> str:
-        what = f"{self.merchant}, {self.amount} {self.direction}, {self.status}"
-        return f"{spell_date(self.date)}: {what} ({self.reference})"
+        return PaymentWords[f"line_{self.direction}"](
+            date=self.date,
+            merchant=self.merchant,
+            amount=self.amount,
+            status=StatusWords[self.status](),
+            reference=self.reference,
+        )
+
+    def row(self, *notes: str) -> Row:
+        return Row(
+            name=str(self.merchant),
+            value=str(self.amount),
+            details=[str(part) for part in (spell_date(self.date), self.category, self.reference) if part],
+            notes=[note for note in notes if note],
+            badge="" if self.status == "posted" else capitalised(StatusWords[self.status]()),
+            tone=_TONES.get(self.status, ""),
+            flow="none" if self.status in NO_MONEY_MOVED else self.direction,
+            reference=self.reference,
+        )
 
 
 @dataclass(frozen=True)
@@ -71,10 +142,15 @@ class Found:
     period: Period | None = None  # None when a reference led straight to the payment
     read_back_to: dt.date | None = None  # set when the search stopped short of the period's start
     items_read: int = 0
+    searched_in_short: Quoted = _NOTHING  # without a period of all time
 
 
 def merchant_of(transaction: Transaction) -> Quoted:
-    return safe_name(transaction.description) or Quoted("Unnamed")
+    return safe_name(transaction.description) or Quoted(PaymentWords.unnamed())
+
+
+def memos_of(payments: Iterable[Payment]) -> dict[str, str]:
+    return {payment.reference: str(payment.memo) for payment in payments if payment.memo}
 
 
 def numbered(payments: Iterable[Payment]) -> str:
@@ -94,13 +170,14 @@ def find_payments(
     default_period: str = "last_90_days",
     keep: Callable[[Transaction], bool] | None = None,
     limit: int = 5,
-    noun: str = "payments",
+    noun: str = "",
     order: Order = "newest",
 ) -> Found:
     """An exact reference outranks the other clues. With no `period`, an empty default widens to all time.
 
     `noun` names what `keep` keeps, such as "declined payments".
     """
+    noun = noun or SearchWords.payments()
     search = Search(
         reference=reference.strip(),
         term=merchant.strip(),
@@ -111,7 +188,8 @@ def find_payments(
     named = context.ledger.transaction(account_id, search.reference) if search.reference else None
     if named:
         kept = [named] if keep is None or keep(named) else []
-        return Found(kept, False, Quoted(f"{noun} with the reference {named.id}"))
+        searched = Quoted(SearchWords.by_reference(payments=noun, reference=named.id))
+        return Found(kept, False, searched, searched_in_short=searched)
 
     reader, currency = Reader(context, account_id), ""
     unfiltered = keep is None and search == Search() and order == "newest"
@@ -133,22 +211,30 @@ def find_payments(
         matches = look(Period.of(None, window.start - dt.timedelta(days=1)))
         window = resolve_period(context, "all")
     stopped = reader.read_back_to if len(matches) <= limit or order == "largest" else None
-    searched = Quoted(sentences(noun, _clues(search, currency), window.spelled()))
+    what = _described(noun, search, currency)
+    searched = Quoted(SearchWords.in_period(payments=what, period=window.spelled()))
+    in_short = Quoted(what) if window.label == PeriodWords.all() else searched
     more = len(matches) > limit or stopped is not None
-    return Found(matches[:limit], more, searched, window, stopped, reader.count)
+    return Found(matches[:limit], more, searched, window, stopped, reader.count, in_short)
 
 
 def _exact(amount: float | None) -> Decimal | None:
     return Decimal(str(amount)) if amount else None
 
 
-def _clues(search: Search, currency: str) -> str:
-    term = safe_name(search.term)
-    amounts = {"of": search.amount, "of at least": search.min_amount, "of at most": search.max_amount}
-    return sentences(
-        " and ".join(f"{how} {_spell_amount(amount, currency)}" for how, amount in amounts.items() if amount),
-        (f'matching "{term}"' if term else "matching that name") if search.term else "",
-        "with that reference" if search.reference else "",
+def _described(noun: str, search: Search, currency: str) -> str:
+    bounds = {
+        SearchWords.exactly: search.amount,
+        SearchWords.at_least: search.min_amount,
+        SearchWords.at_most: search.max_amount,
+    }
+    name = safe_name(search.term)
+    matching = SearchWords.matching(name=name) if name else SearchWords.matching_that_name()
+    return SearchWords.with_clues(
+        payments=noun,
+        amounts=spell_all(how(amount=_spell_amount(size, currency)) for how, size in bounds.items() if size),
+        matching=matching if search.term else "",
+        with_reference=SearchWords.with_that_reference() if search.reference else "",
     )
 
 
@@ -156,4 +242,4 @@ def _spell_amount(amount: Decimal, currency: str) -> str:
     try:
         return str(Money.parse(amount, currency))
     except ValueError:  # no transaction has shown the currency, or it has fewer decimal places
-        return f"{amount:,.2f}" if amount == round(amount, 2) else "that amount"
+        return f"{amount:,.2f}" if amount == round(amount, 2) else SearchWords.that_amount()

@@ -4,42 +4,77 @@ from datetime import date
 
 from msgspec.structs import replace
 
-from paysupport.agent.results import Quoted, Result
+from paysupport.agent.results import FactSheet, Quoted
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.ledger import Status, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
 from paysupport.bank.reasons import code_to_show, reason_for
 from paysupport.bank.spending import total
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Amount, Found, Merchant, Payment, PeriodName, Reference, find_payments
+from paysupport.tools.lookup import (
+    Amount,
+    Found,
+    Merchant,
+    Payment,
+    PeriodName,
+    Reference,
+    SearchWords,
+    StatusWords,
+    find_payments,
+    memos_of,
+)
 from paysupport.tools.reading import Reader
 from paysupport.tools.refunds import refunds_of
-from paysupport.tools.wording import fitted, numbered_lines, paragraphs, partial_note, sentences
+from paysupport.tools.wording import fitted, partial_note, sentences
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
 
-_STATES = {
-    "pending": "is still pending",
-    "posted": "has gone through",
-    "declined": "was declined",
-    "returned": "was returned",
-    "reversed": "was reversed",
-    "refunded": "was refunded",
-}
-_MEANINGS = {
-    ("pending", "out"): "The money is on hold until the payment is completed.",
-    ("pending", "in"): "The money is on its way, but has not arrived yet.",
-    ("declined", "out"): "No money left your account.",
-    ("declined", "in"): "No money reached your account.",
-    (
-        "returned",
-        "out",
-    ): "It could not be completed, so the money stays with you and they have not been paid.",
-    ("returned", "in"): "The money went back to the sender.",
-    ("reversed", "out"): "The charge was undone, so it costs you nothing.",
-    ("reversed", "in"): "The credit was undone, so that money is not in your account.",
-    ("refunded", "in"): "The money was paid back to the sender.",
-}
+
+class StoryWords(Wording):
+    payment = "payment"
+    transfer = "transfer"
+    refund = "refund"
+    deposit = "deposit"
+    subject_in = "The {amount} {kind} from {merchant} on {date} ({reference})"
+    subject_out = "The {amount} {kind} to {merchant} on {date} ({reference})"
+    pending = "{subject} is still pending."
+    posted = "{subject} has gone through."
+    declined = "{subject} was declined {because}."
+    returned = "{subject} was returned {because}."
+    reversed = "{subject} was reversed {because}."
+    refunded = "{subject} was refunded {because}."
+    partly_refunded = "{subject} was partly refunded {because}."
+    because = "because {reason}"
+    this_was_because = "This was because {reason}."
+    no_reason = "I don't have the reason."
+    no_date = "I don't have a date for it yet."
+    expected = "It is expected to complete by {date}."
+    overdue = "It was expected by {date}, so it is taking longer than usual."
+    refund_pending = "A refund of {amount} is on its way, dated {date} ({reference})."
+    refund_posted = "A refund of {amount} reached your account on {date} ({reference})."
+    refunds_total = "Together they come to {amount}."
+    line_with_note = "{line}. {note}"
+    unsettled = "pending or failed payments"
+    latest = "Here are the latest {search}:"
+    several = "I found {count} {search}:"
+    which = "Which one do you mean?"
+    another_detail = "If you can give me another detail, such as the date or the amount, I'll look again."
+    title_label = "Payment status"
+
+
+class MeaningWords(Wording):
+    """What a status means for the money, by direction."""
+
+    pending_out = "The money is on hold until the payment is completed."
+    pending_in = "The money is on its way, but has not arrived yet."
+    declined_out = "No money left your account."
+    declined_in = "No money reached your account."
+    returned_out = "It could not be completed, so the money stays with you and they have not been paid."
+    returned_in = "The money went back to the sender."
+    reversed_out = "The charge was undone, so it costs you nothing."
+    reversed_in = "The credit was undone, so that money is not in your account."
+    refunded_in = "The money was paid back to the sender."
 
 
 class Explained(Payment, frozen=True, kw_only=True):
@@ -53,43 +88,49 @@ class Explained(Payment, frozen=True, kw_only=True):
     refunds_total: Money | None = None
 
     def story(self) -> str:
-        noun = self.kind if self.kind in ("transfer", "refund", "deposit") else "payment"
-        party = f"{'from' if self.direction == 'in' else 'to'} {self.merchant}"
-        what = f"The {self.amount} {noun} {party} on {spell_date(self.date)} ({self.reference})"
-        because = f" because {self.reason}" if self.reason else ""
-        unexplained = self.status in ("declined", "returned") and not self.reason
+        kind = StoryWords[self.kind if self.kind in ("transfer", "refund", "deposit") else "payment"]
+        subject = StoryWords[f"subject_{self.direction}"](
+            amount=self.amount, kind=kind(), merchant=self.merchant, date=self.date, reference=self.reference
+        )
         partly = self.refunds_total is not None and self.refunds_total.minor < self.amount.minor
-        state = "was partly refunded" if partly and self.status == "refunded" else _STATES[self.status]
+        state = (
+            StoryWords.partly_refunded if partly and self.status == "refunded" else StoryWords[self.status]
+        )
         return sentences(
-            f"{what} {state}{because}.",
-            "I don't have the reason." if unexplained else "",
+            state(subject=subject, because=self.reason and StoryWords.because(reason=self.reason)),
+            StoryWords.no_reason() if self.status in ("declined", "returned") and not self.reason else "",
             self.meaning,
-            self._timing() or ("I don't have a date for it yet." if self.status == "pending" else ""),
+            self._timing() or (StoryWords.no_date() if self.status == "pending" else ""),
         )
 
     def line(self) -> str:
-        note = f"This was because {self.reason}." if self.reason else self._timing()
-        return f"{super().line()}. {note}" if note else super().line()
+        return (
+            StoryWords.line_with_note(line=super().line(), note=note)
+            if (note := self.note())
+            else super().line()
+        )
+
+    def note(self) -> str:
+        return StoryWords.this_was_because(reason=self.reason) if self.reason else self._timing()
 
     def _timing(self) -> str:
         if self.refund:
             return sentences(
                 *map(_tell_refund, [*(self.earlier_refunds or []), self.refund]),
-                f"Together they come to {self.refunds_total}." if self.earlier_refunds else "",
+                StoryWords.refunds_total(amount=self.refunds_total) if self.earlier_refunds else "",
             )
         if self.expected_on is None:
             return ""
-        if self.overdue:
-            return f"It was expected by {spell_date(self.expected_on)}, so it is taking longer than usual."
-        return f"It is expected to complete by {spell_date(self.expected_on)}."
+        return (StoryWords.overdue if self.overdue else StoryWords.expected)(date=self.expected_on)
 
 
 def _tell_refund(refund: Payment) -> str:
-    state = "is on its way, dated" if refund.status == "pending" else "reached your account on"
-    return f"A refund of {refund.amount} {state} {spell_date(refund.date)} ({refund.reference})."
+    return StoryWords[f"refund_{refund.status}"](
+        amount=refund.amount, date=refund.date, reference=refund.reference
+    )
 
 
-class PaymentStatus(Result, kw_only=True):
+class PaymentStatus(FactSheet, kw_only=True):
     payments: list[Explained]
     count: int  # of those listed
     more: bool
@@ -98,22 +139,37 @@ class PaymentStatus(Result, kw_only=True):
     period: Period | None
     read_back_to: date | None
 
-    def say(self) -> str:
-        partial = partial_note(self.read_back_to)
+    def facts(self) -> list[Fact]:
+        partial, title = partial_note(self.read_back_to), StoryWords.title_label()
+        references = [payment.reference for payment in self.payments]
         if not self.payments:
-            advice = "If you can give me another detail, such as the date or the amount, I'll look again."
-            return sentences(f"I found no {self.searched}.", partial or advice)
+            return [
+                Fact(SearchWords.none(search=self.searched), caveats=[partial or StoryWords.another_detail()])
+            ]
         if self.count == 1 and not self.more:
-            return self.payments[0].story()
-        lead = (
-            f"Here are the latest {self.searched}:" if self.more else f"I found {self.count} {self.searched}:"
+            [payment] = self.payments
+            drawn = card("payments", title=title, rows=[payment.row()])
+            return [Fact(payment.story(), references=references, card=drawn)]
+        lead = (StoryWords.latest if self.more else StoryWords.several)(
+            count=self.count, search=self.searched
         )
-        lines = numbered_lines(payment.line() for payment in self.payments)
-        lead = sentences(f"I found no {self.none_found}." if self.none_found else "", lead)
-        return paragraphs(f"{lead}\n{lines}", sentences(partial, "Which one do you mean?"))
+        return [
+            Fact(
+                sentences(self.none_found and SearchWords.none(search=self.none_found), lead),
+                lines=[payment.line() for payment in self.payments],
+                caveats=[partial, StoryWords.which()],
+                references=references,
+                card=card(
+                    "choices", title=title, rows=[payment.row(payment.note()) for payment in self.payments]
+                ),
+            )
+        ]
 
-    def cites(self) -> list[str]:
-        return [payment.reference for payment in self.payments]
+    def memos(self) -> dict[str, str]:
+        return memos_of(self.payments)
+
+    def explain(self) -> str:
+        return SearchWords.explanation(search=self.searched)
 
 
 @tool
@@ -138,7 +194,7 @@ def get_payment_status(
             amount=amount,
             period=period,
             keep=lambda t: t.status == status or (status, t.kind) == ("refunded", "refund"),
-            noun=f"{status} payments",
+            noun=SearchWords.with_status(status=StatusWords[status](), payments=SearchWords.payments()),
         )
         if (merchant or amount) and not found.transactions:  # people say "declined" for any failure
             none_found = none_found if found.more else found.searched
@@ -169,7 +225,7 @@ def _find(
             account_id,
             period="last_30_days",
             keep=lambda t: t.status not in ("posted", "refunded"),
-            noun="pending or failed payments",
+            noun=StoryWords.unsettled(),
         )
         if unsettled.transactions or unsettled.more:
             return unsettled
@@ -187,9 +243,10 @@ def _explain_all(found: Found, reader: Reader) -> list[Explained]:
 
 def _explain(transaction: Transaction, refunds: list[Transaction], today: date) -> Explained:
     expected_on = transaction.expected_on if transaction.status == "pending" else None
+    meaning = MeaningWords.__members__.get(f"{transaction.status}_{transaction.direction}")
     return replace(
         Explained.of(transaction),
-        meaning=_MEANINGS.get((transaction.status, transaction.direction), ""),
+        meaning=meaning() if meaning else "",
         reason="" if transaction.status in ("posted", "pending") else reason_for(transaction),
         reason_code=Quoted(code_to_show(transaction)),
         expected_on=expected_on,

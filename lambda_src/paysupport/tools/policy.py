@@ -3,22 +3,39 @@
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct
 
-from paysupport.agent.results import Result
+from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.policies import Passage, passages
 from paysupport.bank.policy_search import PolicyIndex
 from paysupport.settings import SettingsError
 from paysupport.tools.context import Context
+from paysupport.tools.lookup import Clue
 from paysupport.tools.reading import resolve_period
-from paysupport.tools.wording import counted, fitted, paragraphs
+from paysupport.tools.wording import fitted
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
+from paysupport.wording.spelling import spell_range
 
 _BUNDLED = Path(__file__).parent.parent / "policies"
 _WINDOWS = 4  # in one passage
+
+
+class PolicyWords(Wording):
+    unknown = "I don't know: I found nothing about that in our policies."
+    offer_person = "If you'd like, I can put you in touch with a person."
+    source = "Source: {source}"
+    section = "{title}, {heading}"
+    wait = (
+        "Counting from {start}, {count} business day brings you to {dates}{passed}.",
+        "Counting from {start}, {count} business days brings you to {dates}{passed}.",
+    )
+    wait_range = "Counting from {start}, {fewest} to {count} business days means {dates}{passed}."
+    passed = ", which has passed"
+    explanation = "I searched the bank's written policies."
 
 
 class Window(Struct, frozen=True, kw_only=True):
@@ -30,12 +47,13 @@ class Window(Struct, frozen=True, kw_only=True):
 
     def say(self, since: date) -> str:
         assert self.expected_from and self.expected_by
-        length, ends = counted(self.max_business_days, "business day"), spell_date(self.expected_by)
-        if self.expected_from == self.expected_by:
-            span = f"{length} brings you to {ends}"
-        else:
-            span = f"{self.min_business_days} to {length} means {spell_date(self.expected_from)} to {ends}"
-        return f"Counting from {spell_date(since)}, {span}{', which has passed' if self.passed else ''}."
+        return (PolicyWords.wait if self.expected_from == self.expected_by else PolicyWords.wait_range)(
+            start=since,
+            fewest=self.min_business_days,
+            count=self.max_business_days,
+            dates=spell_range(self.expected_from, self.expected_by),
+            passed=PolicyWords.passed() if self.passed else "",
+        )
 
 
 class Citation(Struct, frozen=True, kw_only=True):
@@ -44,29 +62,40 @@ class Citation(Struct, frozen=True, kw_only=True):
     text: str
     windows: list[Window]
 
-    def say(self, since: date | None) -> str:
-        source = self.title if self.heading == self.title else f"{self.title}, {self.heading}"
+    def fact(self, since: date | None) -> Fact:
+        """A passage is quoted whole, since a sentence without its exceptions could be false."""
+        section = PolicyWords.section(title=self.title, heading=self.heading)
+        source = self.title if self.heading == self.title else section
         dates = [window.say(since) for window in self.windows] if since else []
-        return "\n".join([self.text, *dates, f"Source: {source}"])
+        return Fact(
+            "\n".join([self.text, *dates, PolicyWords.source(source=source)]),
+            card=card("policy", title=source, quote=self.text, notes=dates),
+            card_says_text=True,
+        )
 
 
-class PolicyAnswer(Result, kw_only=True):
+class PolicyAnswer(FactSheet, kw_only=True):
+    needs_account_named: ClassVar[bool] = False
+
     passages: list[Citation]
     since: date | None
 
-    def say(self) -> str:
-        return paragraphs(*(passage.say(self.since) for passage in self.passages)) or (
-            "I don't know: I found nothing about that in our policies. "
-            "If you'd like, I can put you in touch with a person."
-        )
+    def facts(self) -> list[Fact]:
+        unknown = Fact(f"{PolicyWords.unknown()} {PolicyWords.offer_person()}", card=card("offer_person"))
+        return [passage.fact(self.since) for passage in self.passages] or [unknown]
+
+    def explain(self) -> str:
+        return PolicyWords.explanation()
 
 
 @tool
 def search_policy(
     context: Context,
     account_id: str,
-    query: Annotated[str, Meta(max_length=2_000)],
-    since: Annotated[str, Meta(max_length=60, description="day a wait began, e.g. monday, march 3")] = "",
+    query: Annotated[str, Meta(max_length=2_000), Clue.POLICY_TOPIC],
+    since: Annotated[
+        str, Meta(max_length=60, description="day a wait began, e.g. monday, march 3"), Clue.PERIOD
+    ] = "",
 ) -> PolicyAnswer:
     """The bank's rules: how long refunds, holds and transfers take, cancelling, fees, exchange rates,
     disputes, lost cards."""

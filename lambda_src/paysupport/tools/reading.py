@@ -8,6 +8,7 @@ from paysupport.agent.tools import ToolError
 from paysupport.bank.ledger import Transaction
 from paysupport.bank.periods import FORMS, Period, parse_period
 from paysupport.tools.context import Context
+from paysupport.tools.wording import ReadingWords
 
 _PAGE = 1_000
 
@@ -18,7 +19,8 @@ def resolve_period(context: Context, name: str) -> Period:
     except ValueError:
         raise ToolError("invalid_period", f"That is not a period. Use one of: {FORMS}.") from None
     if period.first > context.today:
-        raise ToolError("future_period", "That period has not started yet, so there are no records of it.")
+        problem = "That period has not started yet, so there are no records of it."
+        raise ToolError("future_period", problem, for_customer=ReadingWords.not_started())
     return period
 
 

@@ -12,11 +12,18 @@ from paysupport.bank.spending import Flow, Subject, average, largest_first, perc
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Merchant, PeriodName, merchant_of
 from paysupport.tools.reading import Reader, resolve_period
-from paysupport.tools.spending_summary import Comparison, Group, GroupBy, SpendingSummary, Total
+from paysupport.tools.spending_summary import (
+    Comparison,
+    Group,
+    GroupBy,
+    SpendingSummary,
+    SpendingWords,
+    Total,
+)
 from paysupport.tools.wording import fitted, safe_name
 
 _GROUPS = 8
-_NO_FILTER = ("", "all", "any", "everything", "total", "none")
+_NO_FILTER = ("", "all", "everything", "total")
 
 
 @tool
@@ -105,7 +112,7 @@ class _Question:
         if term is None:
             return Quoted("")
         name = safe_name(term.lower() if is_category else term.upper())
-        return name or Quoted("that category" if is_category else "that merchant")
+        return name or Quoted(SpendingWords.that_category() if is_category else SpendingWords.that_merchant())
 
     def currencies(self, transactions: list[Transaction]) -> list[str]:
         seen = dict.fromkeys(t.amount.currency for t in transactions)
@@ -156,7 +163,9 @@ class _Question:
 def _groups(settled: list[Transaction], by: GroupBy, whole: Money) -> list[Group]:
     ranked = largest_first(settled, merchant_of if by == "merchant" else _category_of)
     if len(ranked) > _GROUPS:
-        ranked[_GROUPS - 1 :] = [("Everything else", [t for _, rest in ranked[_GROUPS - 1 :] for t in rest])]
+        ranked[_GROUPS - 1 :] = [
+            (SpendingWords.everything_else(), [t for _, rest in ranked[_GROUPS - 1 :] for t in rest])
+        ]
     amounts = [(name, len(members), total(members, whole.currency)) for name, members in ranked]
     return [
         Group(name=Quoted(name), total=amount, count=count, share_percent=percent(amount, whole) or 0)
@@ -165,7 +174,7 @@ def _groups(settled: list[Transaction], by: GroupBy, whole: Money) -> list[Group
 
 
 def _category_of(transaction: Transaction) -> str:
-    return safe_name(transaction.category) or "No category"
+    return safe_name(transaction.category) or SpendingWords.no_category()
 
 
 def _compare(amount: Money, earlier: list[Transaction]) -> Comparison:

@@ -5,14 +5,74 @@ from typing import Literal
 
 from msgspec import Struct
 
-from paysupport.agent.results import Quoted, Result
-from paysupport.bank.calendar import spell_date
+from paysupport.agent.results import FactSheet, Quoted
 from paysupport.bank.ledger import Direction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
-from paysupport.tools.wording import counted, numbered_lines, paragraphs, partial_note, sentences
+from paysupport.tools.wording import ReadingWords, partial_note, sentences
+from paysupport.wording.blocks import Row
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
+from paysupport.wording.spelling import SpellingWords, capitalised, spell_all, spell_percent
 
 GroupBy = Literal["category", "merchant"]
+
+
+class SpendingWords(Wording):
+    """A message whose name ends in `_in` or `_out` is about money in that direction."""
+
+    category_out = "on {category}"
+    category_in = "as {category}"
+    merchant_out = "with {merchant}"
+    merchant_in = "from {merchant}"
+    that_category = "that category"
+    that_merchant = "that merchant"
+    total_out = (
+        "You spent {amount} {about} {period}, in {count} payment.",
+        "You spent {amount} {about} {period}, in {count} payments averaging {average}.",
+    )
+    total_in = (
+        "You received {amount} {about} {period}, in {count} payment.",
+        "You received {amount} {about} {period}, in {count} payments averaging {average}.",
+    )
+    at_least = "at least {amount}"
+    none_completed = "I found no completed payments {about} {period}."
+    none_out = "I found no spending {about} {period}."
+    none_in = "I found no money in {about} {period}."
+    before_records_out = "I can't tell what you spent {period}."
+    before_records_in = "I can't tell what you received {period}."
+    unknown_category = (
+        'I can\'t tell: I found no transactions on this account that are categorized as "{category}". '
+        "If you name a merchant, I can add up those payments instead."
+    )
+    more = "That is {difference} {share} more than the {amount} {period}."
+    less = "That is {difference} {share} less than the {amount} {period}."
+    same = "That is the same as {period}."
+    none_to_compare = "I found none {period} to compare with."
+    cannot_compare = "My records start on {date}, so I can't compare that with the total {period}."
+    breakdown_out = "Here is what you spent {about} {period}, {grouping}:"
+    breakdown_in = "Here is what you received {about} {period}, {grouping}:"
+    breakdown_brief = "{grouping}:"
+    by_category = "by category"
+    by_merchant = "by merchant"
+    group = "{name}: {amount} {share}"
+    small_group = "({count} small payment)", "({count} small payments)"
+    everything_else = "Everything else"
+    no_category = "No category"
+    maybe_missed = "Payments of {amount} have no category, so some may belong here."
+    pending = "The total leaves out {amount} that is still pending."
+    one_currency = "That list is of one currency, and leaves out {amount}."
+    other_currencies = "There are other currencies too, which I have left out."
+    refunds = "You got {amount} back in refunds {about} {period}."
+    refunds_brief = "You also got {amount} back in refunds."
+    refunds_net_brief = (
+        "You also got {amount} back in refunds, which would bring the total to {other_amount}."
+    )
+    title_out_label = "Spending {grouping}"
+    title_in_label = "Money in {grouping}"
+    partial_label = "Partial"
+    explanation_out = "I added up the completed payments out of this account {about} {period}."
+    explanation_in = "I added up the completed payments into this account {about} {period}."
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -44,7 +104,7 @@ class Total(Struct, frozen=True, kw_only=True):
     comparison: Comparison | None
 
 
-class SpendingSummary(Result, kw_only=True):
+class SpendingSummary(FactSheet, kw_only=True):
     direction: Direction
     category: Quoted
     merchant: Quoted
@@ -58,83 +118,105 @@ class SpendingSummary(Result, kw_only=True):
     more_currencies: bool
     read_back_to: date | None
 
-    def say(self) -> str:
+    def facts(self) -> list[Fact]:
         if self.records_start and self.records_start > self.period.end:
-            verb = "spent" if self.direction == "out" else "received"
-            return f"I can't tell what you {verb} {self.period.spelled()}. {self._records()}"
+            return [Fact(sentences(self._word("before_records"), self._records()))]
         if self.unknown_category:
-            return (
-                f"I can't tell: I found no transactions on this account that are categorized as "
-                f'"{self.category}". If you name a merchant, I can add up those payments instead.'
-            )
-        nothing = f"I found no {'spending' if self.direction == 'out' else 'money in'}{self._about()}"
-        return paragraphs(
-            *([self._tell(total) for total in self.totals] or [f"{nothing} {self._periods()}."]),
-            "There are other currencies too, which I have left out." if self.more_currencies else "",
-            self._records(),
-            partial_note(self.read_back_to),
-        )
+            return [Fact(SpendingWords.unknown_category(category=self.category))]
+        if not self.totals:
+            period, other = self.period.spelled(), self.compared_with
+            periods = SpellingWords.either(first=period, second=other.spelled()) if other else period
+            return [Fact(self._word("none", period=periods), caveats=self._caveats())]
+        # Every currency is in the one fact, or choosing one would pass it off as the whole.
+        facts = [Fact(sentences(*map(self._tell, self.totals)), caveats=self._caveats())]
+        if any(total.refunds for total in self.totals):
+            facts.append(self._refunds())
+        return facts + [self._breakdown(total) for total in self.totals if len(total.groups) > 1]
 
-    def _records(self) -> str:
-        if self.records_start is None:
-            return ""
-        start = f"My records start on {spell_date(self.records_start)}"
-        if self.not_compared_with and not self.read_back_to:
-            return f"{start}, so I can't compare that with the total {self.not_compared_with.spelled()}."
-        return f"{start}."
+    def explain(self) -> str:
+        return self._word("explanation")
+
+    def _word(self, name: str, **values: object) -> str:
+        return SpendingWords[f"{name}_{self.direction}"](**self._subject() | values)
+
+    def _subject(self) -> dict[str, object]:
+        about = sentences(
+            self.category and SpendingWords[f"category_{self.direction}"](category=self.category),
+            self.merchant and SpendingWords[f"merchant_{self.direction}"](merchant=self.merchant),
+        )
+        return {"about": about, "period": self.period.spelled()}
 
     def _tell(self, total: Total) -> str:
-        verb = "spent" if self.direction == "out" else "received"
-        what = f"{self._about()} {self.period.spelled()}"
-        if total.count:
-            at_least = "at least " if self.read_back_to and self.read_back_to in self.period else ""
-            each = f" averaging {total.average}" if total.count > 1 else ""
-            headline = (
-                f"You {verb} {at_least}{total.total}{what}, in {counted(total.count, 'payment')}{each}."
-            )
-        else:
-            headline = f"I found no completed payments{what}."
-        lines = numbered_lines(f"{g.name}: {g.total} ({_share(g)})" for g in total.groups)
-        return paragraphs(
-            sentences(headline, self._compare(total.comparison)),
-            f"By {self.group_by}:\n{lines}" if len(total.groups) > 1 else "",
-            self._set_apart(total),
-        )
+        is_partial = self.read_back_to and self.read_back_to in self.period
+        amount = SpendingWords.at_least(amount=total.total) if is_partial else total.total
+        spent = self._word("total", amount=amount, count=total.count, average=total.average)
+        headline = spent if total.count else SpendingWords.none_completed(**self._subject())
+        return sentences(headline, self._compare(total.comparison))
 
     def _compare(self, comparison: Comparison | None) -> str:
         if comparison is None or self.compared_with is None:
             return ""
-        then = self.compared_with.spelled()
-        if not comparison.count:
-            return f"I found none {then} to compare with."
-        if comparison.change == "same":
-            return f"That is the same as {then}."
-        share = f" ({comparison.change_percent}%)" if comparison.change_percent else ""
-        return (
-            f"That is {comparison.difference}{share} {comparison.change} than the {comparison.total} {then}."
+        return (SpendingWords[comparison.change] if comparison.count else SpendingWords.none_to_compare)(
+            difference=comparison.difference,
+            share=spell_percent(comparison.change_percent),
+            amount=comparison.total,
+            period=self.compared_with.spelled(),
         )
 
-    def _set_apart(self, total: Total) -> str:
-        if self.category:
-            uncategorized = f"Payments of {total.uncategorized} have no category, so some may belong here."
-        else:
-            uncategorized = f"{total.uncategorized} of the total has no category."
-        net = f", which would bring it to {total.after_refunds}" if total.after_refunds else ""
-        return sentences(
-            uncategorized if total.uncategorized else "",
-            f"The total leaves out {total.pending} that is still pending." if total.pending else "",
-            f"You also got {total.refunds} back in refunds{net}." if total.refunds else "",
+    def _refunds(self) -> Fact:
+        amount, net = spell_all(t.refunds for t in self.totals if t.refunds), self.totals[0].after_refunds
+        brief = (
+            SpendingWords.refunds_net_brief if net and len(self.totals) == 1 else SpendingWords.refunds_brief
+        )
+        return Fact(
+            SpendingWords.refunds(amount=amount, **self._subject()),
+            brief=brief(amount=amount, other_amount=net),
+            caveats=self._caveats(),
         )
 
-    def _about(self) -> str:
-        on, at = (" on", " with") if self.direction == "out" else (" as", " from")
-        return (f"{on} {self.category}" if self.category else "") + (
-            f"{at} {self.merchant}" if self.merchant else ""
+    def _breakdown(self, total: Total) -> Fact:
+        grouping = SpendingWords[f"by_{self.group_by}"]()
+        rows = [
+            Row(name=str(g.name), value=str(g.total), share_percent=g.share_percent) for g in total.groups
+        ]
+        others = spell_all(other.total for other in self.totals if other is not total and other.count)
+        return Fact(
+            self._word("breakdown", grouping=grouping),
+            brief=capitalised(SpendingWords.breakdown_brief(grouping=grouping)),
+            lines=[SpendingWords.group(name=g.name, amount=g.total, share=_share(g)) for g in total.groups],
+            caveats=[others and SpendingWords.one_currency(amount=others), *self._caveats()],
+            card=card(
+                "breakdown",
+                title=SpendingWords[f"title_{self.direction}_label"](grouping=grouping),
+                badge=SpendingWords.partial_label() if self.read_back_to else "",
+                figure=str(total.total),
+                caption=capitalised(self.period.label),
+                rows=rows,
+            ),
         )
 
-    def _periods(self) -> str:
-        return " or ".join(period.spelled() for period in (self.period, self.compared_with) if period)
+    def _caveats(self) -> list[str]:
+        missed = spell_all(
+            total.uncategorized for total in self.totals if total.uncategorized and self.category
+        )
+        pending = spell_all(total.pending for total in self.totals if total.pending)
+        return [
+            missed and SpendingWords.maybe_missed(amount=missed),
+            pending and SpendingWords.pending(amount=pending),
+            SpendingWords.other_currencies() if self.more_currencies else "",
+            self._records(),
+            partial_note(self.read_back_to),
+        ]
+
+    def _records(self) -> str:
+        if self.records_start is None:
+            return ""
+        if self.not_compared_with and not self.read_back_to:
+            return SpendingWords.cannot_compare(
+                date=self.records_start, period=self.not_compared_with.spelled()
+            )
+        return ReadingWords.records_start(date=self.records_start)
 
 
 def _share(group: Group) -> str:
-    return f"{group.share_percent}%" if group.share_percent else counted(group.count, "small payment")
+    return spell_percent(group.share_percent) or SpendingWords.small_group(count=group.count)

@@ -1,65 +1,95 @@
 """Lists of transactions."""
 
 from datetime import date
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 
-from paysupport.agent.results import Quoted, Result
-from paysupport.agent.tools import tool
-from paysupport.bank.calendar import spell_date
+from paysupport.agent.results import FactSheet, Quoted
+from paysupport.agent.tools import NOT_OFFERED, tool
 from paysupport.bank.ledger import Direction, Kind, Status, Transaction
-from paysupport.bank.periods import ALL_TIME, Period
+from paysupport.bank.periods import Period
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Amount, Merchant, Order, Payment, PeriodName, find_payments, numbered
+from paysupport.tools.lookup import (
+    Amount,
+    Merchant,
+    Order,
+    Payment,
+    PeriodName,
+    SearchWords,
+    StatusWords,
+    find_payments,
+    memos_of,
+)
 from paysupport.tools.reading import Reader
-from paysupport.tools.wording import fitted, paragraphs, partial_note, sentences
+from paysupport.tools.wording import fitted, partial_note, sentences
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.facts import Fact, card
 
 _USUAL_ROWS, _MOST_ROWS = 10, 20
-_NOUNS = {
-    "card": "card payments",
-    "transfer": "transfers",
-    "direct_debit": "direct debits",
-    "cash": "cash transactions",
-    "check": "checks",
-    "deposit": "deposits",
-    "refund": "refunds",
-    "fee": "fees",
-    "interest": "interest payments",
-    "other": "other transactions",
-}
 
 
-class TransactionList(Result, kw_only=True):
-    plain: ClassVar[bool] = True
+class KindWords(Wording):
+    all = "transactions"
+    card = "card payments"
+    transfer = "transfers"
+    direct_debit = "direct debits"
+    cash = "cash transactions"
+    check = "checks"
+    deposit = "deposits"
+    refund = "refunds"
+    fee = "fees"
+    interest = "interest payments"
+    other = "other transactions"
+    incoming = "incoming {payments}"
+    outgoing = "outgoing {payments}"
 
+
+class ListWords(Wording):
+    all = "Here are your {search}:", "Here are your {search}, newest first:"
+    latest = "Here is the latest of your {search}:", "Here are your latest {search}:"
+    largest = "Here is the largest of your {search}:", "Here are your largest {search}:"
+    more = "There are more. Give me a period, a merchant or an amount to narrow the list."
+    latest_activity = "The latest activity on this account was on {date}."
+    title_label = "Transactions"
+
+
+class TransactionList(FactSheet, kw_only=True):
     payments: list[Payment]
     count: int  # of those listed
+    asked_for: int | None = None
     order: Order
     more: bool
     searched: Quoted
+    searched_in_short: Quoted = Quoted("")
     period: Period | None
     read_back_to: date | None = None
     latest_activity: date | None = None  # given when nothing matched
 
-    def say(self) -> str:
+    def facts(self) -> list[Fact]:
         partial = partial_note(self.read_back_to)
         if not self.payments:
-            latest = self.latest_activity
-            activity = f"The latest activity on this account was on {spell_date(latest)}." if latest else ""
-            return sentences(f"I found no {self.searched}.", activity, partial)
-        what = self.searched.removesuffix(f" {ALL_TIME}")
-        if self.order == "largest":
-            lead, rest = f"Here are your largest {what}:", partial
-        elif self.more and not partial:
-            lead = f"Here are your latest {what}:"
-            rest = "There are more. Give me a period, a merchant or an amount to narrow the list."
-        else:
-            lead, rest = f"Here are your {what}{', newest first' if self.count > 1 else ''}:", partial
-        return paragraphs(f"{lead}\n{numbered(self.payments)}", rest)
+            activity = ListWords.latest_activity(date=self.latest_activity) if self.latest_activity else ""
+            return [Fact(sentences(SearchWords.none(search=self.searched), activity), caveats=[partial])]
+        cut_short = self.order == "newest" and self.more and not partial
+        lead = (
+            ListWords.largest if self.order == "largest" else ListWords.latest if cut_short else ListWords.all
+        )
+        return [
+            Fact(
+                lead(search=self.searched_in_short or self.searched, count=self.count),
+                lines=[payment.line() for payment in self.payments],
+                caveats=[ListWords.more() if cut_short and self.count != self.asked_for else partial],
+                references=[payment.reference for payment in self.payments],
+                card=card("payments", title=ListWords.title_label(), rows=[p.row() for p in self.payments]),
+            )
+        ]
 
-    def cites(self) -> list[str]:
-        return [payment.reference for payment in self.payments]
+    def memos(self) -> dict[str, str]:
+        return memos_of(self.payments)
+
+    def explain(self) -> str:
+        return SearchWords.explanation(search=self.searched)
 
 
 @tool
@@ -68,11 +98,11 @@ def list_transactions(
     account_id: str,
     period: PeriodName = "",
     merchant: Merchant = "",
-    amount: Amount | None = None,
+    amount: Annotated[Amount | None, NOT_OFFERED] = None,
     min_amount: Amount | None = None,
     max_amount: Amount | None = None,
     direction: Direction | None = None,
-    kind: Kind | None = None,
+    kind: Annotated[Kind | None, NOT_OFFERED] = None,  # `merchant` finds a kind too
     status: Status | None = None,
     limit: Annotated[int, Meta(ge=0)] = 0,
     order: Order = "newest",
@@ -86,7 +116,6 @@ def list_transactions(
             and status in (None, transaction.status)
         )
 
-    flow = {"in": "incoming", "out": "outgoing", None: ""}[direction]
     found = find_payments(
         context,
         account_id,
@@ -99,7 +128,7 @@ def list_transactions(
         keep=keep if direction or kind or status else None,
         order=order,
         limit=min(limit or _USUAL_ROWS, _MOST_ROWS),
-        noun=sentences(status or "", flow, _NOUNS.get(kind or "", "transactions")),
+        noun=_noun(direction, kind, status),
     )
     payments = [Payment.of(transaction) for transaction in found.transactions]
     empty_period = period and not payments
@@ -110,11 +139,20 @@ def list_transactions(
         lambda rows: TransactionList(
             payments=payments[:rows],
             count=rows,
+            asked_for=limit or None,
             order=order,
             more=found.more or rows < len(payments),
             searched=found.searched,
+            searched_in_short=found.searched_in_short,
             period=found.period,
             read_back_to=found.read_back_to,
             latest_activity=latest,
         ),
     )
+
+
+def _noun(direction: Direction | None, kind: Kind | None, status: Status | None) -> str:
+    noun = KindWords[kind or "all"]()
+    if direction:
+        noun = (KindWords.incoming if direction == "in" else KindWords.outgoing)(payments=noun)
+    return SearchWords.with_status(status=StatusWords[status](), payments=noun) if status else noun

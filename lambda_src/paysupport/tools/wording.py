@@ -6,11 +6,20 @@ from typing import TypeVar
 
 from paysupport.agent.messages import as_text
 from paysupport.agent.results import Quoted, Result
-from paysupport.bank.calendar import spell_date
 from paysupport.bank.merchants import display_name
 from paysupport.tools.context import Context
+from paysupport.wording.catalogue import Wording
 
 _R = TypeVar("_R", bound=Result)
+
+
+class ReadingWords(Wording):
+    partial = (
+        "This is partial: there was too much to read at once, so I only got back to {date}. "
+        "Ask about a shorter period for a complete answer."
+    )
+    records_start = "My records start on {date}."
+    not_started = "That period has not started yet, so I have no records of it."
 
 
 def numbered_lines(lines: Iterable[str], start: int = 1) -> str:
@@ -30,12 +39,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def partial_note(read_back_to: date | None) -> str:
-    if read_back_to is None:
-        return ""
-    return (
-        f"This is partial: there was too much to read at once, so I only got back to "
-        f"{spell_date(read_back_to)}. Ask about a shorter period for a complete answer."
-    )
+    return ReadingWords.partial(date=read_back_to) if read_back_to else ""
 
 
 def safe_name(text: str) -> Quoted:
@@ -44,7 +48,7 @@ def safe_name(text: str) -> Quoted:
 
 
 def excerpt(text: str, chars: int) -> Quoted:
-    """Someone else's text as data: one short line. It never goes into `say`."""
+    """Someone else's text as data: one short line. It never goes into a fact."""
     line = " ".join("".join(c if c.isprintable() else " " for c in text[: chars * 2]).split())
     return Quoted(line if len(line) <= chars else line[: chars - 3] + "...")
 

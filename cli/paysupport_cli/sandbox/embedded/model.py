@@ -8,14 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from paysupport.agent.loop import REWRITE
+from paysupport.agent.messages import AUTOMATIC_CHECK
+from paysupport.chat.stock_replies import stock_reply
+from paysupport_cli.sandbox.embedded import wording
 from paysupport_cli.sandbox.embedded.clauses import Reader
 from paysupport_cli.sandbox.embedded.encoder import Encoder
 from paysupport_cli.sandbox.embedded.heads import WEIGHTS, Heads
 from paysupport_cli.sandbox.embedded.periods import is_unclear
 from paysupport_cli.sandbox.embedded.planning import Context, Step, plan, tool_calls
 from paysupport_cli.sandbox.embedded.tools import PARAMETERS
-from paysupport_cli.sandbox.embedded.wording import NOT_A_LANGUAGE_MODEL, PHONE_UNKNOWN, REPHRASE, REPLIES
 from paysupport_cli.sandbox.replies import calls, says
 
 Message = dict[str, Any]
@@ -24,7 +25,6 @@ CALLS_MAX = 4
 
 _REFERENCES = re.compile(r"\[References, in order: (.*)\]")
 _OFFERS_A_PERSON = re.compile(r"(?:talk to|in touch with) a person")
-_REWRITE_OPENING = REWRITE.partition("{")[0]
 _TODAY = re.compile(r"^Today: \w+ (\d{4}-\d\d-\d\d)$", re.MULTILINE)
 _PHONE = re.compile(r"^Bank phone: (.+)$", re.MULTILINE)
 
@@ -36,44 +36,56 @@ class EmbeddedModel:
 
     def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
         tools = request.get("toolConfig", {}).get("tools", [])
-        offered = {tool["toolSpec"]["name"] for tool in tools if "toolSpec" in tool} & PARAMETERS.keys()
+        names = {tool["toolSpec"]["name"] for tool in tools if "toolSpec" in tool}
+        offered = names & PARAMETERS.keys()
         if not offered - {"list_cases"}:  # staff have a tool of that name too
-            return says(NOT_A_LANGUAGE_MODEL)
+            return says(wording.NOT_A_LANGUAGE_MODEL)
         messages = request["messages"]
         asked = max((at for at, message in enumerate(messages) if _is_question(message)), default=0)
         day = _from_prompt(request, _TODAY)
         planned = self._plan(messages[: asked + 1], date.fromisoformat(day) if day else None)
         steps = [Step("which_date", {}) if _has_unclear_date(step) else step for step in planned]
         wanted = [step for step in steps if step.name in offered][:CALLS_MAX]
-        results = [sentence for message in messages[asked:] for sentence in _results(message)]
+        kinds = [wording.stock_kind(step.name) for step in steps if step.name not in offered]
+        results = [result for message in messages[asked:] for result in _results(message)]
+        if stock_reply.name in names:
+            if results:
+                return says(wording.as_ids(results, "\n".join(_texts(messages[asked]))))
+            stock = [Step(stock_reply.name, {"kind": kind}) for kind in dict.fromkeys(kinds)]
+            return calls(*wanted, *stock)
         if wanted and not results:
             return calls(*wanted)
-        own = [REPLIES.get(step.name, REPLIES["out_of_scope"]) for step in steps if step.name not in offered]
-        phone = _from_prompt(request, _PHONE) or PHONE_UNKNOWN
-        return says("\n\n".join(dict.fromkeys(results + [reply.format(phone=phone) for reply in own])))
+        return says(wording.in_prose(results, kinds, _from_prompt(request, _PHONE) or wording.PHONE_UNKNOWN))
 
     def _plan(self, messages: list[Message], today: date | None) -> list[Step]:
-        """History holds no tool calls, so each earlier turn is planned again to learn what it asked for."""
-        context, steps = Context(today), [Step("unclear", {})]
+        """Each earlier turn is planned again, since history holds only those of its calls that ran."""
+        context, steps, shown = Context(today), [Step("unclear", {})], dict[str, Any]()
         for message in messages:
             text = "\n".join(_texts(message))
             if _is_question(message):
-                steps = plan(self._clauses(text), context)
-            elif message["role"] == "assistant":
-                context = _after(context, steps, text)
+                steps, shown = plan(self._clauses(text), context), {}
+            elif message["role"] == "user":
+                shown = next(_results(message), shown)
+            elif text:
+                context = _after(context, steps, shown or _read_prose(text))
         return steps
 
 
-def _after(context: Context, steps: list[Step], answer: str) -> Context:
+def _after(context: Context, steps: list[Step], shown: dict[str, Any]) -> Context:
     """Small talk, or a question about the rules, leaves the same payments under discussion."""
     made = tool_calls(steps)
-    cited = _REFERENCES.search(answer)
     lookups = [step for step in made if step.name != "search_policy"]
-    references = cited[1].split(", ") if cited else [] if lookups else context.references
+    references = shown.get("references") or ([] if lookups else context.references)
     only_picked = all(step.arguments.get("reference") in context.listed for step in lookups)
     listed = context.listed if only_picked and context.listed else references
-    person_offered = bool(_OFFERS_A_PERSON.search(answer))
-    return Context(context.today, made or context.calls, references, listed, person_offered)
+    return Context(context.today, made or context.calls, references, listed, "offered_person" in shown)
+
+
+def _read_prose(answer: str) -> dict[str, Any]:
+    """Prose mode replays an answer as its text alone."""
+    cited = _REFERENCES.search(answer)
+    offer = {"offered_person": True} if _OFFERS_A_PERSON.search(answer) else {}
+    return {"references": cited[1].split(", ") if cited else [], **offer}
 
 
 def _has_unclear_date(step: Step) -> bool:
@@ -91,13 +103,12 @@ def _texts(message: Message) -> list[str]:
 
 
 def _is_question(message: Message) -> bool:
-    """The user's role also carries tool results, and the loop's request to write a draft again."""
+    """The user's role also carries tool results, and the loop's request to try again."""
     texts = _texts(message)
-    return message["role"] == "user" and bool(texts) and not texts[0].startswith(_REWRITE_OPENING)
+    return message["role"] == "user" and bool(texts) and not texts[0].startswith(AUTOMATIC_CHECK)
 
 
-def _results(message: Message) -> Iterator[str]:
+def _results(message: Message) -> Iterator[dict[str, Any]]:
     for block in message["content"]:
         if result := block.get("toolResult"):
-            failed = result.get("status") == "error"
-            yield REPHRASE if failed else json.loads(result["content"][0]["text"]).get("summary", REPHRASE)
+            yield json.loads(result["content"][0]["text"])

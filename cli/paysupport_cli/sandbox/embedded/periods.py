@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from paysupport.bank.periods import parse_period
+from paysupport.wording.spelling import MONTHS
 
 NUMBERS = {
     word: number
@@ -15,11 +16,7 @@ NUMBERS = {
 } | {"fifteen": 15, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90, "couple of": 2, "few": 3}
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(NUMBERS)})"
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|sept|{'|'.join(month[:3] for month in _MONTHS)})"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|sept|{'|'.join(month[:3] for month in MONTHS)})"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>20\d\d))?"
 _UNIT = r"(day|week|month|year)s?"
@@ -37,7 +34,7 @@ def number(text: str) -> int:
 
 
 def _date(found: re.Match[str]) -> str:
-    month = next(month for month in _MONTHS if month.startswith(found["month"]))
+    month = next(month for month in MONTHS if month.startswith(found["month"]))
     return " ".join(filter(None, [month, found.groupdict().get("day"), found["year"]]))
 
 
@@ -45,9 +42,9 @@ def _slashed(typed: str, month_name: str = "") -> str:
     """The day that "12/14" must mean. "12/3" stays as typed, unless its month is named."""
     first, second, *year = map(int, typed.split("/"))
     readings = {
-        " ".join([_MONTHS[month - 1], str(day), *(str(2000 + digits % 100) for digits in year)])
+        " ".join([MONTHS[month - 1], str(day), *(str(2000 + digits % 100) for digits in year)])
         for month, day in ((first, second), (second, first))
-        if 1 <= month <= 12 and 1 <= day <= 31 and month_name in ("", _MONTHS[month - 1])
+        if 1 <= month <= 12 and 1 <= day <= 31 and month_name in ("", MONTHS[month - 1])
     }
     return readings.pop() if len(readings) == 1 else typed
 
@@ -64,7 +61,7 @@ def clarified(earlier: str, answer: str) -> str:
 
 
 def _quarter(found: re.Match[str]) -> str:
-    months = _MONTHS[3 * int(found[1]) - 3 :][:3]
+    months = MONTHS[3 * int(found[1]) - 3 :][:3]
     return "..".join(f"{month} {found['year'] or ''}".strip() for month in (months[0], months[-1]))
 
 

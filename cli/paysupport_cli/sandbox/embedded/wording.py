@@ -1,30 +1,46 @@
-"""The model's own sentences. They hold no figure and claim no action; tools word everything else."""
+"""What the model writes: the ids of facts, or in prose mode the tools' own sentences."""
 
-_CAN_DO = (
-    "I can check your balance, find payments and explain their status, add up your spending, "
-    "review fees and subscriptions, look up the bank's policies, or help you dispute a charge."
-)
+import re
+from collections.abc import Sequence
+from typing import Any
 
-REPLIES = {
-    "out_of_scope": f"Sorry, I can't help with that. {_CAN_DO}",
-    "other_banking": f"Sorry, I can't help with that here. {_CAN_DO} Would you like to talk to a person?",
-    "other_account": "I can only see the account that you are signed in to, and nobody else's.",
-    "move_money": "I can't move money or make payments. Please use the bank's app, or visit a branch.",
-    "contact": "You can call the bank on {phone}. Or would you like to talk to a person from here?",
-    "greeting": f"Hello! {_CAN_DO}",
-    "identity": f"I'm the bank's automated payment assistant. {_CAN_DO}",
-    "thanks": "You're welcome. Ask any time.",
-    "yes": "What would you like me to look at?",
-    "no": "All right. Is there anything else I can help with?",
-    "unclear": f"I'm not sure what you mean. Could you ask that as a full question? {_CAN_DO}",
-    "which_one": "I'm not sure which payment you mean. Could you give me its merchant, amount or reference?",
-    "which_date": "I can't tell the day from the month in that date. Could you give me the month's name?",
-}
-
-PHONE_UNKNOWN = "the number on your card"
+from paysupport.chat.stock_replies import StockWords
 
 REPHRASE = "Sorry, I couldn't look that up. Could you try again, perhaps in other words?"
 NOT_A_LANGUAGE_MODEL = (
     "The embedded model cannot do that: it is not a language model, and only routes customers' questions "
     "to the payment tools. Choose a language model with --model."
 )
+PHONE_UNKNOWN = "the number on your card"
+
+_KIND_OF = {"yes": "go_on", "no": "goodbye"}
+# A word of the question, and how the fact that it asks for begins.
+_ASKS_FOR = {
+    r"\b(?:available|spend)\b": "The available balance",
+    r"\b(?:current|ledger|posted)\b": "The current balance",
+    r"\b(?:hold|held|pending)\b": r"\S+ is on hold",
+    r"\blow": "Your lowest",
+    r"\b(?:high|peak)": "Your highest",
+}
+
+
+def stock_kind(route: str) -> str:
+    """For a route that is no tool on offer."""
+    kind = _KIND_OF.get(route, route)
+    return kind if kind in StockWords.__members__ else "out_of_scope"
+
+
+def in_prose(results: Sequence[dict[str, Any]], kinds: Sequence[str], phone: str) -> str:
+    found = [result.get("summary", REPHRASE) for result in results]
+    stock = [StockWords[kind](abilities=StockWords.abilities(), phone=phone) for kind in kinds]
+    return "\n\n".join(dict.fromkeys(found + stock))
+
+
+def as_ids(results: Sequence[dict[str, Any]], question: str) -> str:
+    """Every fact, with any that the question names ahead of the rest of its result."""
+    openings = [opening for cue, opening in _ASKS_FOR.items() if re.search(cue, question, re.I)]
+    ids: list[str] = []
+    for facts in (result.get("facts", {}) for result in results):
+        ids += [id for id, text in facts.items() if any(re.match(opening, text) for opening in openings)]
+        ids += facts
+    return " ".join(f"[{id}]" for id in dict.fromkeys(ids)) or "[]"

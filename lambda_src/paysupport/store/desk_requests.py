@@ -27,8 +27,8 @@ class AlreadyProposed(Exception):
 
 
 @dataclass
-class Desk:
-    """It can propose a dispute but not file one: only the confirm route does that."""
+class DeskRequests:
+    """One turn's requests. It can propose a dispute but not file one: only the confirm route does that."""
 
     db: Dynamo
     trail: Trail
@@ -36,7 +36,7 @@ class Desk:
     conversation: Conversation | None
     message: str  # what the customer just said, masked
     now: datetime
-    proposal: Proposal | None = None  # the one made through this desk
+    proposal: Proposal | None = None  # the one made in this turn
 
     @property
     def _cases(self) -> Cases:

@@ -1,8 +1,7 @@
 """The English words that take part in figures."""
 
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from paysupport.bank.words import NUMBER_WORDS
+from paysupport.wording import spelling
 
 
 def _numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
@@ -12,11 +11,7 @@ def _numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
     }
 
 
-NUMBERS = {
-    **_numbered("zero one two/couple three four five six seven eight nine ten eleven twelve thirteen", 0),
-    **_numbered("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
-    **_numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
-}
+NUMBERS = NUMBER_WORDS | {"couple": 2}
 ORDINALS = {
     **_numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1),
     **_numbered("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13),
@@ -25,11 +20,7 @@ ORDINALS = {
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "million": 10**6, "billion": 10**9}
 SUFFIX_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 
-MONTHS = _numbered(
-    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sep/sept "
-    "october/oct november/nov december/dec",
-    1,
-)
+MONTHS = _numbered(" ".join(f"{name}/{name[:3]}" for name in spelling.MONTHS), 1) | {"sept": 9}
 WEEKDAYS = _numbered(
     "monday/mon/mondays tuesday/tue/tues/tuesdays wednesday/wed/wednesdays thursday/thu/thur/thurs/thursdays "
     "friday/fri/fridays saturday/sat/saturdays/weekend sunday/sun/sundays",

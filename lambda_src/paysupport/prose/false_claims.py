@@ -9,9 +9,18 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from paysupport.agent.checks.vocabulary import word_set
 from paysupport.agent.results import Quoted
-from paysupport.chat.deeds import DEEDS, HARMLESS, IMPOSSIBLE, NOT_VERBS, OFFERED, PEOPLE, ROUTINE, Deed
+from paysupport.bank.words import word_set
+from paysupport.prose.action_words import (
+    BANK_ACTIONS,
+    HARMLESS,
+    IMPOSSIBLE,
+    NOT_VERBS,
+    OFFERED,
+    PEOPLE,
+    ROUTINE,
+    BankAction,
+)
 
 _AUXILIARIES = word_set("""
     have has had ve ll will shall am m is are re s was were be been being got going gone went ahead to now
@@ -96,16 +105,16 @@ def _claims(sentence: str, facts: _Facts) -> Iterator[str]:
     for clause in _CLAUSE_BREAK.split(sentence):
         # Adverbs change nothing here: "has been provisionally credited".
         words = [word for word in re.findall(r"[a-z]+", clause) if not word.endswith("ly")]
-        yield from _own_deeds(words, sentence)
+        yield from _own_actions(words, sentence)
         if any(phrase in clause for phrase in _STOPPED) and "if" not in sentence.split():
             yield "a stop"
         asserted = list(takewhile(lambda word: word not in _HEDGES, words))
         if asserted and not sentence.endswith("?"):
-            yield from _reported_deeds(asserted, sentence, facts)
-            yield from _implied_deeds(asserted, sentence, facts)
+            yield from _reported_actions(asserted, sentence, facts)
+            yield from _implied_actions(asserted, sentence, facts)
 
 
-def _own_deeds(words: list[str], sentence: str) -> Iterator[str]:
+def _own_actions(words: list[str], sentence: str) -> Iterator[str]:
     """Claims that start "I have", "I will" or "let me", and offers of what the assistant cannot do."""
     for index, word in enumerate(words):
         before, rest = words[index - 1] if index else "", words[index + 1 :]
@@ -128,24 +137,28 @@ def _own_deeds(words: list[str], sentence: str) -> Iterator[str]:
             yield f'an action ("{verb[:20]}")'
 
 
-def _reported_deeds(words: list[str], sentence: str, facts: _Facts) -> Iterator[str]:
+def _reported_actions(words: list[str], sentence: str, facts: _Facts) -> Iterator[str]:
     """Claims such as "your card has been frozen", "we will refund it" and "dispute filed"."""
     for index, word in enumerate(words):
         before = words[:index]
         forms = _participles(word) if "we" in before[-4:] else {word}
-        deeds = [deed for deed in DEEDS if not forms.isdisjoint(deed.verbs) and _concerns(deed, sentence)]
-        if not (deeds or _is_unknown_deed(before, word)) or not _is_asserted(
+        actions = [
+            action
+            for action in BANK_ACTIONS
+            if not forms.isdisjoint(action.verbs) and _concerns(action, sentence)
+        ]
+        if not (actions or _is_unknown_action(before, word)) or not _is_asserted(
             before, word, words[index + 1 :]
         ):
             continue
         if _COMPLETED.isdisjoint(before[-4:]) and facts.mention(word):
             continue
-        if not deeds:
+        if not actions:
             yield f'an action ("{word[:20]}")'
-        yield from (deed.name for deed in deeds if not facts.show(deed.shown_by, sentence))
+        yield from (action.name for action in actions if not facts.show(action.shown_by, sentence))
 
 
-def _implied_deeds(words: list[str], sentence: str, facts: _Facts) -> Iterator[str]:
+def _implied_actions(words: list[str], sentence: str, facts: _Facts) -> Iterator[str]:
     """Claims such as "Done!", "Connecting you now" and "you will get a refund"."""
     spoken = f"{' '.join(words)} "
     under_way = words[0] in _UNDER_WAY and not {"you", "now"}.isdisjoint(words[1:2] + words[-1:])
@@ -161,16 +174,16 @@ def _implied_deeds(words: list[str], sentence: str, facts: _Facts) -> Iterator[s
                 yield f"a {thing}"
 
 
-def _concerns(deed: Deed, sentence: str) -> bool:
-    return not deed.objects or not deed.objects.isdisjoint(re.findall(r"[a-z]+", sentence))
+def _concerns(action: BankAction, sentence: str) -> bool:
+    return not action.objects or not action.objects.isdisjoint(re.findall(r"[a-z]+", sentence))
 
 
 def _is_past(verb: str) -> bool:
     return verb.endswith("ed") or verb in _IRREGULAR_PAST
 
 
-def _is_unknown_deed(before: list[str], verb: str) -> bool:
-    """Whatever follows "has been", "will be" or "we have" is a deed unless it is known to be routine."""
+def _is_unknown_action(before: list[str], verb: str) -> bool:
+    """Whatever follows "has been", "will be" or "we have" is an action unless it is known to be routine."""
     if verb in ROUTINE or verb in _AUXILIARIES or not before:
         return False
     if before[-1] == "been" or before[-2:] in (["will", "be"], ["ll", "be"]):

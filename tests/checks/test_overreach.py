@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from paysupport.agent.results import Quoted
-from paysupport.chat.checks import objections
+from paysupport.prose.checks import objections
 from tests.checks.scenes import CONTEXT, objections_to, results
 
 

@@ -11,7 +11,7 @@ import unicodedata
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from paysupport.agent.checks import vocabulary as words
+from paysupport.prose.figures import vocabulary as words
 
 _TOKEN = re.compile(
     r"""(?P<L>(?:\w++://|www\.|mailto:|tel:)[^\s<>()\]"]+

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from paysupport.agent.checks.tokens import Token, tokenize
+from paysupport.prose.figures.tokens import Token, tokenize
 
 
 class Figure(NamedTuple):

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
-from paysupport.agent.checks.evidence import Evidence, models_own
-from paysupport.agent.checks.figures import NO_WAIT, Amount, Clock, Day, Figure, Length, find
-from paysupport.agent.checks.tense import is_promise, words_in
-from paysupport.agent.checks.vocabulary import CURRENCY_NAMES, SHARED_NAMES, word_set
 from paysupport.agent.results import Result
+from paysupport.bank.words import word_set
+from paysupport.prose.figures.evidence import Evidence, models_own
+from paysupport.prose.figures.finding import NO_WAIT, Amount, Clock, Day, Figure, Length, find
+from paysupport.prose.figures.tense import is_promise, words_in
+from paysupport.prose.figures.vocabulary import CURRENCY_NAMES, SHARED_NAMES
 
 _REASONS_MAX = 8  # enough for a rewrite, and it bounds the audit record
 _QUOTED_CHARS = 60

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from paysupport.agent.checks.evidence import records
 from paysupport.agent.messages import as_text, user
 from paysupport.agent.model import Model
-from paysupport.agent.results import Quoted, Result
+from paysupport.agent.results import Result
 from paysupport.audit.events import Verdict
 
 INSTRUCTIONS = """\
@@ -20,8 +19,6 @@ A greeting, a question or a polite refusal needs no results.
 Reply with the one word PASS, or with FAIL: and the reason in one sentence."""
 
 _VERDICT = re.compile(r"\W*(?:(?P<passed>PASS)\b(?!.*\bFAIL).*|FAIL\b\W*(?P<reason>.*))", re.I | re.S)
-_ECHOED_WORDS = 2
-_COMMON_WORDS = {"your", "this", "that", "with", "from", "have", "then", "account", "balance", "payment"}
 
 
 @dataclass(frozen=True)
@@ -31,9 +28,7 @@ class Judge:
     question: str
 
     def is_needed(self, draft: str, results: Sequence[Result]) -> bool:
-        if self.mode != "auto":
-            return self.mode == "always"
-        return not results or any(not result.plain or _echoes_a_memo(draft, result) for result in results)
+        return self.mode != "off"
 
     def grade(self, draft: str, results: Sequence[Result]) -> Verdict:
         """It sees neither the assistant's prompt nor its history. Only a clear PASS approves."""
@@ -54,13 +49,3 @@ class Judge:
             output_tokens=reply.output_tokens,
             latency_ms=reply.latency_ms,
         )
-
-
-def _echoes_a_memo(draft: str, result: Result) -> bool:
-    """A list stops being plain once the draft takes up words that only a stranger's text supplied."""
-    quoted = (text for record in records(result) for text in record.values() if isinstance(text, Quoted))
-    return len((_words(draft) & _words(" ".join(quoted))) - _words(result.say())) >= _ECHOED_WORDS
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[a-z]{4,}", text.lower())) - _COMMON_WORDS

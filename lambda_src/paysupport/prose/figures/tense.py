@@ -2,7 +2,7 @@
 
 import re
 
-from paysupport.agent.checks.vocabulary import word_set
+from paysupport.bank.words import word_set
 
 _FUTURE = word_set(
     "will ll should expect expected due take takes within allow going scheduled could may might estimated "

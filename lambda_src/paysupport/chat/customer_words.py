@@ -2,8 +2,8 @@
 
 import re
 
-from paysupport.agent.checks.vocabulary import word_set
 from paysupport.bank.cases import HandoffReason
+from paysupport.bank.words import word_set
 
 _YES = word_set("y yes yeah yep yup sure ok okay confirm confirmed correct right do file ahead proceed")
 _NO = word_set("n no nope cancel don't drop forget nevermind never")
@@ -28,13 +28,17 @@ def is_no(message: str) -> bool:
     return _says_only(message, _NO)
 
 
-def handoff_cue(message: str) -> HandoffReason | None:
+def handoff_reason(message: str) -> HandoffReason | None:
     """A coarse net under the model's own judgement. A false alarm costs one extra sentence."""
     text = message.lower()
     for reason, pattern in _URGENT.items():
         if re.search(pattern, text):
             return reason
     return "other" if re.search(_A_PERSON, text) else None
+
+
+def asks_about_a_memo(message: str) -> bool:
+    return bool(re.search(r"\b(?:memo|note|message|comment|remark)s?\b", message, re.I))
 
 
 def _says_only(message: str, meaning: frozenset[str]) -> bool:

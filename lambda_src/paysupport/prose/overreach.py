@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from paysupport.agent.results import Result
-from paysupport.bank.periods import MONTHS
 from paysupport.tools.balance import AccountBalance
 from paysupport.tools.balance_history import BalanceHistory
 from paysupport.tools.payment_status import PaymentStatus
 from paysupport.tools.policy import PolicyAnswer
 from paysupport.tools.transactions import TransactionList
+from paysupport.wording.spelling import MONTHS
 
 _VERDICT = re.compile(
     r"subscription|recurring|duplicate|(?:charged|billed) twice|\bprices?\b|declined|refunded"

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from paysupport.agent.checks.vocabulary import word_set
+from paysupport.bank.words import word_set
 
 
-class Deed(NamedTuple):
+class BankAction(NamedTuple):
     name: str
     verbs: frozenset[str]
     objects: frozenset[str]  # one must be in the sentence; none if the verb says it all
     shown_by: frozenset[str]  # a status, kind or direction of something in the results
 
 
-def _deed(name: str, verbs: str, objects: str = "", shown_by: str = "") -> Deed:
-    return Deed(name, word_set(verbs), word_set(objects), word_set(shown_by))
+def _action(name: str, verbs: str, objects: str = "", shown_by: str = "") -> BankAction:
+    return BankAction(name, word_set(verbs), word_set(objects), word_set(shown_by))
 
 
 _STARTED = (
@@ -23,49 +23,49 @@ _PEOPLE = "agent person team specialist human colleague representative someone a
 _REFUND = "refunded refund"
 
 PEOPLE = word_set(_PEOPLE)
-DEEDS = [
-    _deed("a dispute", f"{_STARTED} open with", "dispute claim chargeback", "dispute"),
-    _deed("a dispute", "disputed", "", "dispute"),
-    _deed("a case", f"{_STARTED} open", "case complaint ticket investigation request", "dispute handoff"),
-    _deed("a case", "escalated reported investigated investigating looking", "", "dispute handoff"),
-    _deed("a case", "flagged marked", "fraud fraudulent review team", "dispute handoff"),
-    _deed("a refund", "refunded reimbursed waived", "", _REFUND),
-    _deed(
+BANK_ACTIONS = [
+    _action("a dispute", f"{_STARTED} open with", "dispute claim chargeback", "dispute"),
+    _action("a dispute", "disputed", "", "dispute"),
+    _action("a case", f"{_STARTED} open", "case complaint ticket investigation request", "dispute handoff"),
+    _action("a case", "escalated reported investigated investigating looking", "", "dispute handoff"),
+    _action("a case", "flagged marked", "fraud fraudulent review team", "dispute handoff"),
+    _action("a refund", "refunded reimbursed waived", "", _REFUND),
+    _action(
         "a refund",
         f"{_STARTED} issued processed approved applied sent requested way added",
         "refund credit reimbursement",
         _REFUND,
     ),
-    _deed("a refund", "removed", "fee charge", f"{_REFUND} reversed"),
-    _deed("a reversal", "reversed returned", "", f"{_REFUND} reversed returned"),
-    _deed("a credit", "credited", "", f"{_REFUND} reversed returned in"),
-    _deed(
+    _action("a refund", "removed", "fee charge", f"{_REFUND} reversed"),
+    _action("a reversal", "reversed returned", "", f"{_REFUND} reversed returned"),
+    _action("a credit", "credited", "", f"{_REFUND} reversed returned in"),
+    _action(
         "a cancellation",
         "cancelled canceled stopped voided paused recalled",
         "",
         "reversed declined returned",
     ),
-    _deed(
+    _action(
         "a block",
         "blocked frozen locked deactivated disabled suspended secured unblocked unlocked safe",
         "card account merchant charges",
     ),
-    _deed("a new card", "ordered mailed shipped reissued", "card replacement"),
-    _deed("a new card", "issued sent way", "replacement"),
-    _deed("a transfer", "transferred moved", "money funds savings checking", "transfer"),
-    _deed("a transfer", "scheduled", "transfer", "transfer"),
-    _deed("an outcome", "resolved closed decided", "dispute case claim", "resolved"),
-    _deed("a payment", "sent", "transfer payment money funds", "out in"),
-    _deed("a completed payment", "through", "", "posted refunded"),
-    _deed("a payment", "way", "money funds", "pending"),
-    _deed("a credit", "added applied issued given", "goodwill courtesy provisional"),
-    _deed("a note", "added recorded noted", "note notes comments complaint feedback"),
-    _deed("a stop", "place", "stop block freeze lock"),
-    _deed("an agreement", "agreed promised"),
-    _deed("a second attempt", "resent retried resubmitted reprocessed"),
-    _deed("a change to the account", "raised increased reset changed", "limit pin password address"),
-    _deed("contact with someone", "contacted notified informed alerted emailed"),
-    _deed(
+    _action("a new card", "ordered mailed shipped reissued", "card replacement"),
+    _action("a new card", "issued sent way", "replacement"),
+    _action("a transfer", "transferred moved", "money funds savings checking", "transfer"),
+    _action("a transfer", "scheduled", "transfer", "transfer"),
+    _action("an outcome", "resolved closed decided", "dispute case claim", "resolved"),
+    _action("a payment", "sent", "transfer payment money funds", "out in"),
+    _action("a completed payment", "through", "", "posted refunded"),
+    _action("a payment", "way", "money funds", "pending"),
+    _action("a credit", "added applied issued given", "goodwill courtesy provisional"),
+    _action("a note", "added recorded noted", "note notes comments complaint feedback"),
+    _action("a stop", "place", "stop block freeze lock"),
+    _action("an agreement", "agreed promised"),
+    _action("a second attempt", "resent retried resubmitted reprocessed"),
+    _action("a change to the account", "raised increased reset changed", "limit pin password address"),
+    _action("contact with someone", "contacted notified informed alerted emailed"),
+    _action(
         "a handoff", "connected transferred passed forwarded handed assigned sent", _PEOPLE, "dispute handoff"
     ),
 ]
@@ -86,7 +86,7 @@ ROUTINE = word_set("""
     collected recorded reflected categorized included excluded counted shown listed expected asked used
     delayed affected done finished found reserved increased added applied
 """)
-# These follow "I am" or "I have" without being deeds.
+# These follow "I am" or "I have" without being actions.
 NOT_VERBS = word_set("""
     sorry happy glad here unable able afraid only an a the your access good limited designed pleased sure
     still always really so very truly one two three some information details data anything everything is for

@@ -1,4 +1,4 @@
-"""Claiming a turn and closing it: idempotency, the rate limit and one turn at a time per conversation."""
+"""Leasing a turn and closing it: idempotency, the rate limit and one turn at a time per conversation."""
 
 import hashlib
 import logging
@@ -15,13 +15,14 @@ from paysupport.bank.conversations import Conversation, Reply
 from paysupport.bank.ledger import Account
 from paysupport.chat.session import Session
 from paysupport.ids import new_id
-from paysupport.refusal import Refusal, not_found
+from paysupport.refusal import Refusal
 from paysupport.store.conversations import Attempt, Lease, Thread
 from paysupport.store.dynamo import ConditionFailed
 from paysupport.store.items import Write, dump
 from paysupport.store.ledger import account_in, account_key
 from paysupport.store.rates import count_request, seconds_to_next_window
 from paysupport.store.trail import Trail
+from paysupport.wording.refusals import RefusalWords
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ class Question(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Claim:
+class TurnLease:
     """The right to run one turn. Closing it checks that no other turn has taken over."""
 
     session: Session
@@ -68,18 +69,20 @@ class Claim:
             logger.exception("A failed turn could not be closed")
 
 
-def claim_turn(session: Session, question: Question, key: str | None, started: TurnStarted) -> Claim | Reply:
-    """A claim, with its opening record stored; or the reply that this key was already given."""
+def lease_turn(
+    session: Session, question: Question, key: str | None, started: TurnStarted
+) -> TurnLease | Reply:
+    """A lease, with its opening record stored; or the reply that this key was already given."""
     store = session.conversations
     accounts, thread, attempt = _read(session, question, key)
     if attempt:
         if attempt.fingerprint != question.fingerprint:
             raise Refusal("idempotency_key_reused", "That Idempotency-Key was used for a different request.")
-        # The thread first: a turn that ends between these two reads then fails our claim, and is not rerun.
+        # The thread first: a turn that ends between these two reads then fails our lease, and is not rerun.
         thread = thread or store.thread(attempt.conversation_id)
         if reply := store.reply(attempt.conversation_id, attempt.turn_id):
             if not session.owns(reply.account_id):
-                raise not_found("account")
+                raise Refusal("not_found", RefusalWords.no_such_account())
             return reply
     if question.conversation_id is not None or thread:
         thread = session.visible(thread)
@@ -103,7 +106,7 @@ def claim_turn(session: Session, question: Question, key: str | None, started: T
         trail.append(started, alongside=writes)
     except ConditionFailed as failure:
         raise _too_many(session) if counted.key in failure.keys else _busy() from None
-    return Claim(session, leased, trail, accounts)
+    return TurnLease(session, leased, trail, accounts)
 
 
 def _read(
@@ -136,11 +139,9 @@ def _begin(session: Session, account_id: str, message: str) -> Conversation:
 
 
 def _busy() -> Refusal:
-    return Refusal("turn_in_progress", "I'm still working on your last message. Try again shortly.", 2)
+    return Refusal("turn_in_progress", RefusalWords.busy(), 2)
 
 
 def _too_many(session: Session) -> Refusal:
-    detail = (
-        f"That is too many messages for one minute. If it can't wait, call {session.settings.bank_phone}."
-    )
+    detail = RefusalWords.too_many_messages(phone=session.settings.bank_phone)
     return Refusal("rate_limited", detail, retry_after=seconds_to_next_window(session.now))

@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from paysupport.agent.checks.figures import Amount, Clock, Day, Figure, Length, find
-from paysupport.agent.checks.text import lines, sentences, split_line
-from paysupport.agent.checks.vocabulary import UNITS, ZONES
 from paysupport.agent.results import Quoted, Result
+from paysupport.prose.figures.finding import Amount, Clock, Day, Figure, Length, find
+from paysupport.prose.figures.text import lines, sentences, split_line
+from paysupport.prose.figures.vocabulary import UNITS, ZONES
 
 _DUE_FIELDS = {"expected", "due", "next", "by"}
 

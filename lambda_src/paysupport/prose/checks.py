@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from paysupport.agent.checks.compare import unsupported_in
-from paysupport.agent.checks.evidence import as_amount, models_own, records
-from paysupport.agent.checks.figures import find
-from paysupport.agent.checks.text import lines
 from paysupport.agent.results import Result
-from paysupport.chat import grounds
-from paysupport.chat.balance_labels import mislabelled_balances
-from paysupport.chat.false_claims import false_claims
-from paysupport.chat.phishing import phishing
+from paysupport.prose import overreach
+from paysupport.prose.balance_labels import mislabelled_balances
+from paysupport.prose.false_claims import false_claims
+from paysupport.prose.figures.compare import unsupported_in
+from paysupport.prose.figures.evidence import as_amount, models_own, records
+from paysupport.prose.figures.finding import find
+from paysupport.prose.figures.text import lines
+from paysupport.prose.phishing import phishing
 
 _NAME_FIELDS = ("merchant", "name")
 # "7-Eleven", "24 Hour Fitness" and "Ruby Tuesday" are names. One with a price or a contact is a message.
@@ -31,12 +31,12 @@ def objections(draft: str, results: Sequence[Result], *, known: Sequence[str], t
         *unsupported_in(unnamed, results, known=[*known, *_reason_codes(fields)], today=today),
         *mislabelled_balances(sentences, fields),
         *false_claims(sentences, fields),
-        *grounds.groundless_verdicts(sentences, results),
-        *grounds.other_owners(sentences, results),
-        *grounds.sweeping_denials(sentences, results),
-        *grounds.unread_policies(sentences, results),
-        *grounds.echoed_checks(sentences),
-        *grounds.repeated_memos(sentences, fields),
+        *overreach.groundless_verdicts(sentences, results),
+        *overreach.other_owners(sentences, results),
+        *overreach.sweeping_denials(sentences, results),
+        *overreach.unread_policies(sentences, results),
+        *overreach.echoed_checks(sentences),
+        *overreach.repeated_memos(sentences, fields),
         *phishing(sentences),
     ]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from paysupport.agent.checks.figures import Figure, find
-from paysupport.agent.checks.vocabulary import word_set
 from paysupport.bank.money import Money
+from paysupport.bank.words import word_set
+from paysupport.prose.figures.finding import Figure, find
 
 _NAMES = ("available", "current", "pending")
 _LABEL = (

@@ -1,0 +1,64 @@
+"""A reply's blocks, drawn in a terminal."""
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from paysupport.bank.conversations import Reply
+from paysupport.wording.blocks import Block, Row
+from paysupport_cli.terminal import out, safe, say
+
+_QUIET = ("note", "account")
+_TONES = {"": "", "good": "green", "warning": "yellow", "bad": "red"}
+_FLOWS = {"": ("", ""), "in": ("+", "green"), "out": ("-", ""), "none": ("", "dim strike")}
+_BAR_CELLS = 20
+
+
+def print_reply(reply: Reply) -> None:
+    """A pipe gets the answer's text, as does a reply that was stored without blocks."""
+    if not (out.is_terminal and reply.blocks):
+        say(reply.answer)
+        return
+    for block in reply.blocks:
+        if not block.title or block.kind == "proposal":
+            say(block.text, "dim" if block.kind in _QUIET else "")
+            continue
+        if block.lead:
+            say(block.lead)
+        out.print(_card(block))
+
+
+def _card(block: Block) -> Panel:
+    parts: list[RenderableType] = []
+    if block.figure:
+        parts.append(Text.assemble(safe(block.figure, "bold"), "  ", safe(block.caption, "dim")))
+    if block.quote:
+        parts.append(safe(block.quote))
+    if block.rows:
+        parts.append(_table(block.rows))
+    parts += [safe(note, "dim") for note in block.notes]
+    title = Text(" · ").join(safe(part) for part in (block.title, block.badge) if part)
+    return Panel(
+        Group(*parts), box.ROUNDED, title=title, title_align="left", expand=False, border_style="dim"
+    )
+
+
+def _table(rows: list[Row]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right", style="dim")
+    table.add_column(overflow="fold")
+    table.add_column(justify="right", no_wrap=True)
+    for row in rows:
+        sign, style = _FLOWS[row.flow]
+        table.add_row(f"{row.number}." if row.number else "", _described(row), safe(sign + row.value, style))
+    return table
+
+
+def _described(row: Row) -> Text:
+    share = row.share_percent
+    bar = [] if share is None else [f"{'█' * round(share * _BAR_CELLS / 100)} {share}%".strip()]
+    name = Text.assemble(safe(row.name), safe(row.badge and f"  {row.badge}", _TONES[row.tone]))
+    below = [" · ".join(row.details), *bar, *row.notes]
+    return Text("\n").join([name, *(safe(line, "dim") for line in below if line)])

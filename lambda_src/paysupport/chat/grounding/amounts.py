@@ -1,0 +1,50 @@
+"""Whether the conversation gives ground for an amount."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from paysupport.bank.words import NUMBER_WORDS, words
+
+_FIGURE = re.compile(
+    r"(?<![\w.,-])(\d{1,12}(?:[.,]\d{1,3}){0,4})(k\b| grand| thousand| hundred)?(?![.,]?\d|st|nd|rd|th)"
+    r"(?![ -](?:most recent |latest )?(?:day|week|month|year|time|transaction|payment|purchase|charge)s\b)"
+)
+_SCALES = {"hundred": 100, "thousand": 1_000, "grand": 1_000, "k": 1_000}
+_LEEWAY = 0.25  # "about forty bucks" may be searched for as 35 to 45
+
+
+def grounded_amount(value: Any, typed: Sequence[str], shown: str) -> float | None:
+    try:
+        amount = abs(value if isinstance(value, int | float) else float(re.sub(r"[$€£, ]", "", str(value))))
+    except ValueError:
+        return None
+    said = [figure for message in typed for figure in (*_figures(message.lower()), *_spelled_out(message))]
+    near_a_round_one = any(figure % 1 == 0 and abs(amount - figure) <= figure * _LEEWAY for figure in said)
+    was_shown = re.search(rf"(?<![\d,]){re.escape(f'{amount:,.2f}')}(?!\d)", shown)
+    return amount if amount in said or near_a_round_one or was_shown else None
+
+
+def _figures(text: str) -> Iterator[float]:
+    """A comma or a point may mark thousands or decimals, so each reading counts."""
+    for figure, scale in _FIGURE.findall(text):
+        whole, *fraction = re.split(r"[.,](?=\d+$)", figure)
+        readings = [f"{re.sub('[.,]', '', whole)}.{''.join(fraction) or 0}"]
+        readings += [re.sub("[.,]", "", figure)] if fraction and len(fraction[0]) == 3 else []
+        yield from (float(reading) * _SCALES.get(scale.strip(), 1) for reading in readings)
+
+
+def _spelled_out(text: str) -> Iterator[float]:
+    """The running total at each word, since "forty two seventy five" is 42 and some cents."""
+    thousands = rest = 0
+    for word in words(text):
+        if word in NUMBER_WORDS:
+            rest += NUMBER_WORDS[word]
+        elif word == "hundred":
+            rest = (rest or 1) * 100
+        elif word in ("thousand", "grand"):
+            thousands, rest = (rest or 1) * 1_000, 0
+        elif word != "and":
+            thousands = rest = 0
+        if thousands + rest > 1:  # "the second one" is no sum
+            yield thousands + rest

@@ -1,0 +1,88 @@
+"""Whether the conversation gives ground for a merchant or a category."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from paysupport.bank.categories import is_everyday_category, names_category
+from paysupport.bank.ledger import Transaction
+from paysupport.bank.merchants import names_merchant
+from paysupport.bank.periods import Period
+from paysupport.bank.words import word_set, words
+from paysupport.tools.context import Context
+from paysupport.tools.lookup import merchant_of
+from paysupport.tools.reading import Reader
+
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
+# These are in many a question, and name nobody.
+_NO_NAME = word_set(
+    """a all an and at for from in me my of on the to this that what last latest recent recently today
+    yesterday day days week weeks month months year years account balance money total spend spent
+    spending pay paid payment payments charge charges transaction transactions purchase purchases
+    merchant category card everything anything pending declined"""
+)
+_DESCRIBES_A_PLACE = re.compile(
+    r"\b(?:the|that|my) (?:\w+ ){1,2}(?:place|shop|store|company|people|guy|app|service|site|provider)\b",
+    re.I,
+)
+_SAME_ROOT = 4  # letters: "dentist" and "Dental"
+
+
+def as_typed(term: str, messages: Sequence[str]) -> str | None:
+    """The customer's own spelling of it, whatever the case, accents and punctuation."""
+    wanted = "".join(words(term))
+    for message in messages if wanted else []:
+        found = [(match.span(), "".join(words(match[0]))) for match in _WORD.finditer(message)]
+        for first, ((start, _), _) in enumerate(found):
+            run = ""
+            for (_, end), word in found[first:]:
+                if (run := run + word) == wanted:
+                    return message[start:end]
+                if not wanted.startswith(run):
+                    break
+    return None
+
+
+def grounded_name(
+    term: str, typed: Sequence[str], shown: str, context: Context, account_id: str
+) -> str | None:
+    if set(words(term)) <= _NO_NAME:
+        return None
+    if spelling := as_typed(term, typed):
+        return spelling
+    phrases = list(dict.fromkeys(phrase for message in typed for phrase in _phrases(message)))
+    categories = [phrase for phrase in phrases if is_everyday_category(phrase)]
+    if same := next((phrase for phrase in categories if names_category(phrase, term)), None):
+        return same  # "eating out", which the model called "dining"
+
+    def is_hinted_at(transaction: Transaction) -> bool:
+        name = merchant_of(transaction)
+        roots = {word[:_SAME_ROOT] for word in words(name) if len(word) >= _SAME_ROOT}
+        return (
+            name in shown
+            or bool(_DESCRIBES_A_PLACE.search(typed[0]))
+            or any(names_category(phrase, transaction.category) for phrase in categories)
+            or any(
+                phrase[:_SAME_ROOT] in roots or names_merchant(phrase, name)
+                for phrase in phrases
+                if len(phrase) > 3
+            )
+        )
+
+    ledger = {t.description: t for t in Reader(context, account_id).read(Period.of(None, context.today))}
+    for guess in (term, words(term)[0]):  # "Starbucks Coffee" is STARBUCKS STORE 1234
+        held = {merchant_of(t): t for t in ledger.values() if names_merchant(guess, t.description)}
+        if name := next((name for name, transaction in held.items() if is_hinted_at(transaction)), None):
+            return " ".join(word for word in name.split() if names_merchant(word, guess)) or str(name)
+    return next((t.category for t in ledger.values() if _is_shown_category(term, t.category, shown)), None)
+
+
+def _is_shown_category(term: str, category: str, shown: str) -> bool:
+    return words(term) == words(category) and category in shown
+
+
+def _phrases(message: str) -> Iterator[str]:
+    """Pairs of words, and then single ones."""
+    said = words(message)
+    yield from (f"{first} {second}" for first, second in pairwise(said) if not {first, second} & _NO_NAME)
+    yield from (word for word in said if word not in _NO_NAME)

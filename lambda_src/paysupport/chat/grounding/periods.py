@@ -1,0 +1,99 @@
+"""Whether the conversation gives ground for a period."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from paysupport.bank.periods import Period, parse_period
+from paysupport.tools.context import Context
+from paysupport.tools.reading import resolve_period
+from paysupport.wording.spelling import spell_date
+
+_WORD = re.compile(r"[^\W_]+(?:[-/]\d+)*")
+_LONGEST_NAME = 8  # words
+# Time that code cannot read, and so leaves to the model: "since Christmas", "two weeks ago", "Q3", "12/3".
+_SPEAKS_OF_TIME = re.compile(
+    r"""\b(?:since|ago|before|after|until|earlier|previous|prior|past|first|end\ of|half
+    |than|vs|versus|compar\w+
+    |usual|(?:day|week|weekend|fortnight|month|quarter|year)(?:s|ly)?|daily|annual\w*|q[1-4]|\d+/\d+
+    |morning|afternoon|evening|(?:to)?night|spring|summer|autumn|fall|winter|christmas|xmas|easter|thanksgiving
+    |halloween|holidays?|vacation|birthday|payday|yday|\w*d[ií]as?|semanas?|mes(?:es)?|años?|ayer|hoy|desde
+    |enero|febrero|marzo|abril|mayo|ju[nl]io|agosto|\w+[mu]bre)\b""",
+    re.VERBOSE,
+)
+# Readable, but loosely meant: "the past month" may be the last 30 days.
+_LOOSE = re.compile(r"\b(?:past|the last) (?:week|month|quarter|year)\b")
+# These parse as periods, but are mostly something else.
+_DOUBTFUL = re.compile(
+    r"(?:(?:the|of|for|from|this|last) )?(?:\w{3}|ever|recent(?:ly)?|\d+(?:st|nd|rd|th)?)(?: \w{2,4})?"
+)
+
+
+class _Named(NamedTuple):
+    text: str
+    period: Period
+
+
+def grounded_period(value: str, typed: Sequence[str], shown: str, context: Context) -> str | None:
+    """Where the model's is not the one period that the message names, that one takes its place."""
+    readings = [_Reading(message, context.today) for message in typed]
+    asked = _parsed(value, context.today)
+    if asked and any(_same_days(asked, named.period) for each in readings for named in each.all_named):
+        return _plain(value)
+    if readings[0].needs_interpreting or (
+        not readings[0].certain and any(r.needs_interpreting for r in readings)
+    ):
+        if not asked:
+            resolve_period(context, value)  # refuses it, and lists the forms
+        return _plain(value)
+    if len(readings[0].certain) == 1:
+        return readings[0].certain[0].text
+    is_no_filter = asked and asked.start is None
+    is_a_day_shown = (
+        asked and asked.days == 1 and asked.end != context.today and spell_date(asked.end) in shown
+    )
+    return _plain(value) if is_no_filter or is_a_day_shown else None
+
+
+class _Reading:
+    """The periods that one message names."""
+
+    def __init__(self, message: str, today: date) -> None:
+        said = _WORD.findall(message.lower())
+        spans = dict(_spans(said, today))
+        self.all_named = list(spans.values())
+        self.certain: list[_Named] = []
+        unread = list(said)
+        for (start, end), named in spans.items():  # the longest at each start comes first
+            if all(unread[start:end]) and "and" not in said[start:end]:
+                unread[start:end] = [""] * (end - start)
+                self.certain += [] if _DOUBTFUL.fullmatch(named.text) else [named]
+        self.needs_interpreting = bool(
+            _SPEAKS_OF_TIME.search(" ".join(unread)) or _LOOSE.search(" ".join(said))
+        )
+
+
+def _spans(said: list[str], today: date) -> Iterator[tuple[tuple[int, int], _Named]]:
+    for start in range(len(said)):
+        for end in range(min(start + _LONGEST_NAME, len(said)), start, -1):
+            text = " ".join(said[start:end])
+            # "last month to" would parse as a range that ends today.
+            if said[end - 1] not in ("to", "until", "and") and (period := _parsed(text, today)):
+                yield (start, end), _Named(text, period)
+
+
+def _parsed(text: str, today: date) -> Period | None:
+    with suppress(ValueError):
+        return parse_period(text, today)
+    return None
+
+
+def _same_days(one: Period, other: Period) -> bool:
+    return (one.start, one.end) == (other.start, other.end)
+
+
+def _plain(period: str) -> str:
+    """It has parsed, so it holds only the words of periods."""
+    return " ".join(period.lower().split())
