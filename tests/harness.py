@@ -127,8 +127,13 @@ class Caller:
         assert response.status_code == 200, response.text
         return response.json()
 
-    def use(self, tool, arguments=None, message="A question", **body):
-        """The reply to a turn in which the model calls one tool and then repeats its wording."""
+    def use(self, tool, arguments=None, message=None, **body):
+        """The reply to a turn in which the model calls one tool and then repeats its wording.
+
+        Unless a message is given, the customer types each argument, so that none is dropped.
+        """
+        typed = [str(value) for name, value in (arguments or {}).items() if name != "account_id"]
+        message = message or "; ".join(["A question", *typed]).replace("_", " ")[:1_000]
         self.bank.model.will(calls((tool, arguments or {})), repeat_results)
         reply = self.ask(message, **body)
         self.bank.model.steps.clear()
