@@ -39,6 +39,10 @@ class Wording(Enum):
         return PLACEHOLDER.sub(lambda slot: (text := spell(values[slot[2]])) and slot[1] + text, template)
 
 
+def values_in(*templates: str) -> set[str]:
+    return {name for template in templates for _, name in PLACEHOLDER.findall(template)}
+
+
 @singledispatch
 def spell(value: object) -> str:
     """A value as it stands in a message. `spelling` adds dates and counts."""
@@ -60,10 +64,14 @@ class Catalogue:
             return self.overrides.pgettext(message.id, forms[0])
         return self.overrides.npgettext(message.id, forms[0], forms[1], count)
 
+    def forms(self, message: Wording) -> tuple[str, ...]:
+        """The bank's, where it has given any."""
+        return tuple(self.template(message, count) for count, _ in enumerate(message.forms, 1))
+
     @cached_property
     def version(self) -> str:
-        """Changes with any word that a customer could be shown."""
-        texts = [(id, self.template(m, count)) for id, m in all_messages().items() for count in (0, 1, 2)]
+        """Changes with any word of any message."""
+        texts = [(id, self.forms(message)) for id, message in all_messages().items()]
         return hashlib.sha256(repr(texts).encode()).hexdigest()[:12]
 
 
