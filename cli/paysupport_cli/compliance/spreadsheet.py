@@ -35,10 +35,10 @@ def write_csv(file: IO[bytes], records: Iterable[Record], zone: tzinfo) -> None:
             dump(event),
             record.hash,
         ]
-        rows.writerow(_as_text(str(cell)) for cell in cells)
+        rows.writerow(as_text(str(cell)) for cell in cells)
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     if len(cell) > _CELL_CHARS:
         cell = cell[:_CELL_CHARS] + _CUT
     first = unicodedata.normalize("NFKC", cell[:1])

@@ -26,6 +26,7 @@ class Function:
     def __init__(self, services: Services) -> None:
         self.services = services
         self._idle: SimpleQueue[Api] = SimpleQueue()
+        self._idle.put(Api(services))  # now, so that a bad override stops the sandbox from starting
 
     def invoke(self, event: dict[str, Any]) -> dict[str, Any]:
         try:

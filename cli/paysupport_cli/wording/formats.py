@@ -10,7 +10,7 @@ import polib
 
 from paysupport.wording.catalogue import all_messages, values_in
 from paysupport.wording.overrides import ENGLISH_HEADERS, FILE_NAME, po_entry
-from paysupport_cli.compliance.spreadsheet import _as_text
+from paysupport_cli.compliance import spreadsheet
 from paysupport_cli.compliance.verdict import counted
 from paysupport_cli.wording.listing import Listing, Message
 
@@ -71,7 +71,7 @@ def as_csv(listing: Listing) -> str:
             rows.append(["message", message.id, form.number, overridden, form.text, form.example, replaces])
     rows += [["policy", f"{p.title}: {p.heading}", "", "", p.text, "", ""] for p in listing.policies]
     text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_as_text, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(spreadsheet.as_text, row) for row in rows)
     return f"\N{BYTE ORDER MARK}{text.getvalue()}"  # Excel needs the mark to read UTF-8
 
 

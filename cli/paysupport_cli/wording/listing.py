@@ -53,7 +53,7 @@ def list_wording(settings: Settings) -> Listing:
                 )
             ]
             messages.append(Message(id=id, overridden=texts != message.forms, forms=forms))
-    passages = policy_index(settings.policy_folder)._passages
+    passages = policy_index(settings.policy_folder).passages
     return Listing(
         wording_version=catalogue.version,
         language=LANGUAGE,
