@@ -12,6 +12,7 @@ from infra.config import Config
 from infra.conventions import accept, stateful
 from infra.gateway_errors import add_problem_documents
 from infra.vault import Vault
+from paysupport.wording.catalogue import using
 
 # No header, query string or body, so no token, sign-in code or message.
 _ACCESS_LOG = {
@@ -58,9 +59,10 @@ class Api(Construct):
         # `rest.url` depends on the stage, and so on the function, which depends on the sign-in.
         origin = f"https://{self.rest.rest_api_id}.execute-api.{config.region}.amazonaws.com"
         self.url = f"{origin}/{options.stage}/"
-        add_problem_documents(
-            self.rest, config.settings.allowed_origins or (origin,), config.settings.bank_phone
-        )
+        with using(config.catalogue):
+            add_problem_documents(
+                self.rest, config.settings.allowed_origins or (origin,), config.settings.bank_phone
+            )
 
         stage = self.rest.deployment_stage
         accept(self.rest, "APIG2", "The function validates every request, and audits its refusals.")

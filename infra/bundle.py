@@ -12,10 +12,14 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from paysupport.chat.catalogue import BUNDLED_OVERRIDES
+from paysupport.wording.overrides import FILE_NAME
+
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "lambda_src" / "paysupport"
 DEMO_POLICIES = PACKAGE / "policies"
 _REQUIREMENTS = ROOT / "lambda_src" / "requirements.txt"
+_OVERRIDES = (BUNDLED_OVERRIDES / FILE_NAME).resolve().relative_to(PACKAGE.parent)
 _CACHE = ROOT / "build" / "bundles"
 
 
@@ -44,11 +48,15 @@ LAMBDA = Platform("lambda-arm64", "3.13", ("manylinux_2_28_aarch64", "manylinux2
 HOST = Platform(sysconfig.get_platform(), sysconfig.get_python_version())
 
 
-def build_bundle(platform: Platform = LAMBDA, policies: Path = DEMO_POLICIES) -> Path:
-    """A folder that holds the package, its dependencies and the policies. Its name is their hash."""
+def build_bundle(
+    platform: Platform = LAMBDA, policies: Path = DEMO_POLICIES, wording: Path | None = None
+) -> Path:
+    """A folder of the package, its dependencies, the policies and any overrides. Its name is their hash."""
     recipe = [Path(__file__).read_bytes(), _REQUIREMENTS.read_bytes(), bool(platform.interpreter)]
     dependencies = _cached("dependencies", [platform, *recipe], lambda folder: _install(platform, folder))
     sources = _sources(policies)
+    if wording:
+        sources[_OVERRIDES.as_posix()] = (wording / FILE_NAME).read_bytes()
 
     def assemble(folder: Path) -> None:
         shutil.copytree(dependencies, folder, copy_function=os.link)

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from msgspec import Meta, Struct
 
 from infra.bundle import DEMO_POLICIES, ROOT, policy_files
 from infra.regions import can_call, default_model
+from paysupport.chat.catalogue import load_catalogue
 from paysupport.settings import (
     DEMO_PHONE,
     FUNCTION_TIMEOUT_SECONDS,
@@ -24,6 +26,7 @@ from paysupport.settings import (
 )
 from paysupport.store.tables import TABLES
 from paysupport.tools.policy import policy_index
+from paysupport.wording.catalogue import Catalogue
 
 STAGES = ("dev", "prod")
 _SEVEN_YEARS = 2_557
@@ -36,7 +39,8 @@ class Options(Struct, frozen=True, kw_only=True):
     """What only the stack needs to know. Every other key is one of the functions' `Settings`."""
 
     stage: Literal["dev", "prod"] = "dev"
-    policy_folder: str = ""
+    policy_folder: str = ""  # these two are bundled, so the functions are not told of them
+    wording_folder: str = ""
     alarm_email: str = ""
     case_bus_arn: str = ""
     user_pool_id: str = ""
@@ -105,6 +109,23 @@ class Config:
         return ROOT / Path(folder).expanduser() if folder else DEMO_POLICIES
 
     @property
+    def wording(self) -> Path | None:
+        folder = self.options.wording_folder
+        return ROOT / Path(folder).expanduser() if folder else None
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(str(self.wording or ""))
+
+    @property
+    def has_idle_judge(self) -> bool:
+        """It asks for a judge, and has not been told that only prose is judged."""
+        keys = {name.removeprefix(PREFIX).lower() for name in self.variables}
+        return (
+            "answers" not in keys and bool(keys & {"judge", "judge_model"}) and self.settings.judge != "off"
+        )
+
+    @property
     def archive_days(self) -> int:
         """None in dev by default, since a locked object would stop `cdk destroy`."""
         days = self.options.archive_days
@@ -145,7 +166,8 @@ def read_config(context: Mapping[str, Any], region: str) -> Config:
     _check_shapes(config)
     _check_regions(config)
     _check_together(config)
-    policy_index(str(config.policies))  # refuses a folder that the function could not read
+    # Each refuses a folder that the function could not read.
+    _ = policy_index(str(config.policies)), config.catalogue
     return config
 
 
@@ -173,8 +195,14 @@ def _as_text(key: str, value: object) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
+def _judge_model(settings: Settings) -> str:
+    """Empty unless the function calls it."""
+    return settings.judge_model if settings.is_judged else ""
+
+
 def _check_shapes(config: Config) -> None:
     values = msgspec.structs.asdict(config.settings) | msgspec.structs.asdict(config.options)
+    values["judge_model"] = _judge_model(config.settings)
     for key, (pattern, expected) in _SHAPES.items():
         for value in values[key] if isinstance(values[key], tuple) else [values[key]]:
             if value and not re.fullmatch(pattern, value):
@@ -187,7 +215,7 @@ def _check_regions(config: Config) -> None:
         raise SettingsError(f"user_pool_id must be a pool in the stack's Region, {region}")
     if options.case_bus_arn and not options.case_bus_arn.startswith(f"arn:aws:events:{region}:"):
         raise SettingsError(f"case_bus_arn must be a bus in the stack's Region, {region}")
-    for key, model in (("model", settings.model), ("judge_model", settings.judge_model)):
+    for key, model in (("model", settings.model), ("judge_model", _judge_model(settings))):
         if not can_call(model, region):
             raise SettingsError(f"{key}: {model!r} cannot be called from the stack's Region, {region}")
 

@@ -3,26 +3,30 @@
 from collections.abc import Sequence
 from http import HTTPStatus
 
+import msgspec
 from aws_cdk.aws_apigateway import ResponseType, RestApi
 
 from paysupport.handlers.responses import HEADERS
 from paysupport.handlers.schemas import Problem
 from paysupport.refusal import STATUS
 from paysupport.store.items import dump
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.refusals import RefusalWords
 
 _STATUS = STATUS | {"request_blocked": 403}
 _SIGN_IN = "Your token is missing, expired or not valid. Sign in, and send `Authorization: Bearer ID_TOKEN`."
-_ERRORS = {
+# A customer can meet those that are in the catalogue. The rest are for a programmer.
+_ERRORS: dict[str, tuple[str, str | Wording]] = {
     "UNAUTHORIZED": ("invalid_token", _SIGN_IN),
     "ACCESS_DENIED": ("invalid_token", _SIGN_IN),
-    "EXPIRED_TOKEN": ("expired_token", "Your session has expired. Sign in again."),
+    "EXPIRED_TOKEN": ("expired_token", RefusalWords.session_expired),
     "MISSING_AUTHENTICATION_TOKEN": ("not_found", "There is no such route."),  # the gateway's name for it
     "RESOURCE_NOT_FOUND": ("not_found", "There is no such route."),
     "REQUEST_TOO_LARGE": ("body_too_large", "The request body is far too large."),
-    "THROTTLED": ("rate_limited", "We are very busy. Try again in a moment, or call us on {phone}."),
-    "WAF_FILTERED": ("request_blocked", "Our firewall stopped that request. Please call us on {phone}."),
+    "THROTTLED": ("rate_limited", RefusalWords.overloaded),
+    "WAF_FILTERED": ("request_blocked", RefusalWords.firewall),
     "DEFAULT_4XX": ("invalid_request", "The request is not valid."),
-    "DEFAULT_5XX": ("unavailable", "Sorry, something went wrong. Try again, or call us on {phone}."),
+    "DEFAULT_5XX": ("unavailable", RefusalWords.failure),
 }
 _EXTRA_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
@@ -35,9 +39,7 @@ def add_problem_documents(api: RestApi, origins: Sequence[str], phone: str) -> N
     }
     for kind, (code, detail) in _ERRORS.items():
         status = HTTPStatus(_STATUS[code])
-        problem = Problem(
-            "about:blank", status.phrase, status.value, code, detail.format(phone=phone), "$context.requestId"
-        )
+        text = detail(phone=phone) if isinstance(detail, Wording) else detail
         headers = (
             HEADERS | cors | _EXTRA_HEADERS.get(status, {}) | {"Content-Type": "application/problem+json"}
         )
@@ -46,5 +48,12 @@ def add_problem_documents(api: RestApi, origins: Sequence[str], phone: str) -> N
             type=ResponseType.of(kind),
             status_code=str(status.value),
             response_headers={name: f"'{value}'" for name, value in headers.items()},
-            templates={"application/json": dump(problem)},
+            templates={"application/json": _document(status, code, text)},
         )
+
+
+def _document(status: HTTPStatus, code: str, detail: str) -> str:
+    """The gateway reads `$` as the start of a variable, so any in the bank's wording is escaped."""
+    escaped = msgspec.Raw(dump(detail).replace("$", r"\u0024"))
+    problem = Problem("about:blank", status.phrase, status.value, code, "", "$context.requestId")
+    return dump(msgspec.to_builtins(problem) | {"detail": escaped})

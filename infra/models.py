@@ -9,7 +9,7 @@ from paysupport.settings import Settings
 
 def model_statements(settings: Settings) -> list[PolicyStatement]:
     here = f"arn:aws:bedrock:{Aws.REGION}:{Aws.ACCOUNT_ID}"
-    judge = [settings.judge_model] if settings.judge_model and settings.judge != "off" else []
+    judge = [settings.judge_model] if settings.judge_model and settings.is_judged else []
     statements = [PolicyStatement(actions=["bedrock:InvokeModel"], resources=[f"{here}:project/default"])]
     for model in dict.fromkeys([settings.model, *judge]):
         statements += _to_invoke(model, here)

@@ -26,8 +26,10 @@ QUERIES = {
     "Fallbacks": f'{_TURNS} and event.outcome != "answered" | {_SUMMARY}',
     "Token use": (
         'filter event.type in ["round", "verdict"] '
-        "| stats sum(event.input_tokens), sum(event.output_tokens), count(*) by event.model, bin(1d)"
+        "| stats sum(event.input_tokens), sum(event.cache_read_tokens), sum(event.cache_write_tokens), "
+        "sum(event.output_tokens), count(*) by event.model, bin(1d)"
     ),
+    "Wording versions": f"{_TURNS} | stats count(*) by wording_version, bin(1d)",
 }
 
 

@@ -60,9 +60,16 @@ class PaySupportStack(Stack):
 
         for gap in config.gaps:
             Annotations.of(self).add_warning_v2(f"paysupport:{gap.partition(':')[0]}", gap)
+        if config.has_idle_judge:
+            Annotations.of(self).add_warning_v2(
+                "paysupport:judge",
+                "judge: answers are built from facts, which need no judge, so judge and judge_model do "
+                "nothing. Remove them, or set answers to prose.",
+            )
         outputs = {
             "Url": api.url,
             "Settings": json.dumps(variables),  # escaped, since DescribeStacks mangles all but ASCII
+            "WordingVersion": config.catalogue.version,
             "UserPoolId": sign_in.pool.user_pool_id,
             "OwnsUserPool": "false" if options.user_pool_id else "true",
             "ChatLogGroup": chat.logs.log_group_name,

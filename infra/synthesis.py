@@ -24,7 +24,7 @@ def new_app(context: Mapping[str, Any] | None = None, *, nag: bool = True) -> Ap
 
 def add_stack(app: App, platform: Platform = LAMBDA) -> PaySupportStack:
     config = read_config(app.node.get_all_context(), os.environ.get("CDK_DEFAULT_REGION", "us-east-1"))
-    stack = PaySupportStack(app, config, build_bundle(platform, config.policies))
+    stack = PaySupportStack(app, config, build_bundle(platform, config.policies, config.wording))
     if platform.interpreter is None:
         Annotations.of(stack).add_warning_v2(
             "paysupport:no-bytecode",

@@ -110,7 +110,7 @@ class Watch(Construct):
             "Requests": [api.metric_count(), api.metric_client_error(), api.metric_server_error()],
             "Latency": [api.metric_latency(statistic=percentile) for percentile in ("p50", "p95", "p99")],
             "Rounds in a turn": [count("Rounds", "Average"), count("Rounds", "Maximum")],
-            "Tokens": [count("InputTokens"), count("OutputTokens")],
+            "Tokens": [count(name) for name in ("InputTokens", "CachedTokens", "OutputTokens")],
             "Safeguards": [count(name) for name in ("AccountOverrides", "RejectedDrafts", "UrgentHandoffs")],
             "Ledger feed": [count(name) for name in ("FeedEvents", "FeedRefused", "FeedErrors")],
             "Dead letters": [

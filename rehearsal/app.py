@@ -32,7 +32,8 @@ def point_url_at_emulator(stack: Stack) -> None:
 
 
 if __name__ == "__main__":
-    app = new_app(nag=False)  # it would object to the missing policies
+    # cdk-nag would object to the missing policies.
+    app = new_app({"wording_folder": "rehearsal/wording"}, nag=False)
     stack = add_stack(app, HOST)
     remove_unsupported(stack)
     point_url_at_emulator(stack)

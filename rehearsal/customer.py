@@ -66,6 +66,7 @@ def asks_and_disputes(customer: Customer) -> tuple[str, str]:
     model.will_call("get_balance", account_id="ACC-2002")
     first = customer.ask("What is my balance?")
     expect("he gets his own balance, though the model asked for Ana's", "$4,823.50" in str(first), first)
+    expect("it is in the bank's own wording", "You can spend $4,823.50" in first["answer"], first)
     conversation = first["conversation_id"]
 
     model.will_call("list_transactions", merchant="doordash")

@@ -24,8 +24,10 @@ _ACCOUNT = {"pk": {"S": "ACCOUNT#ACC-1001"}, "sk": {"S": "ACCOUNT"}}
 
 def run_doctor(stack: Deployment, model: StandIn) -> None:
     model.will_call("get_balance")
+    model.will_call("get_balance")  # for the greeting, to which a tool is required as well
     report = stack.paysupport("doctor")
-    expect("`doctor` passes", "called get_balance" in report and "the page loads" in report, report)
+    checks = ("called get_balance", "called a tool even for", "the page loads")
+    expect("`doctor` passes", all(check in report for check in checks), report)
 
 
 def add_mike(stack: Deployment) -> str:
@@ -106,6 +108,8 @@ def review(stack: Deployment, conversation: str) -> None:
 
     records = json.loads(stack.paysupport("audit", "show", conversation, "--json", role=reviewer))
     expect("`audit show` has the override", any("override" in record["flags"] for record in records), records)
+    versions = {record.get("wording_version") for record in records}
+    expect("each record names the stack's wording", versions == {stack.outputs["WordingVersion"]}, versions)
     eventually("CloudWatch Logs has each of those records", lambda: _logged(stack, conversation) == records)
 
     # With no lag allowed, a record that has yet to reach the archive is a problem.

@@ -9,10 +9,14 @@ from filelock import FileLock
 
 from infra.bundle import ROOT
 from tests.infra.assembly import Assembly
+from tests.wording.po_files import po, save
 
 # Prod, with every setting that a bank would give.
 BANK = {
     "model": "us.anthropic.claude-haiku-4-5-20251001-v1:0",
+    "answers": "prose",
+    "require_tool": "off",
+    "prompt_cache": "on",
     "judge_model": "amazon.nova-lite-v1:0",
     "guardrail_id": "gr1abc",
     "guardrail_version": 3,
@@ -33,21 +37,30 @@ BANK = {
     "gateway_log_role": False,
 }
 
+JUDGE_WITHOUT_ANSWERS = {"judge": "always", "judge_model": "amazon.nova-lite-v1:0"}  # as in an older cdk.json
+OVERRIDES = {"refusal.failure": 'Our "$context" is down. Call {phone}.'}
+
 
 @pytest.fixture(scope="session")
 def assemblies(tmp_path_factory):
     """Synthesised once, however many workers run the tests."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "assemblies"
-    policies = folder / "policies"
+    policies, wording = folder / "policies", folder / "wording"
     policies.mkdir(parents=True, exist_ok=True)
     variants = {
-        "prod": {"stage": "prod", "page_urls": ["https://help.bank.example/"]},
-        "bank": {"stage": "prod", "prod": BANK, "policy_folder": str(policies)},
+        "prod": {"stage": "prod", "page_urls": ["https://help.bank.example/"], **JUDGE_WITHOUT_ANSWERS},
+        "bank": {
+            "stage": "prod",
+            "prod": BANK,
+            "policy_folder": str(policies),
+            "wording_folder": str(wording),
+        },
     }
     with FileLock(folder / "lock"):
         if not (folder / "done").exists():
             (policies / "ours.md").write_text("# Refunds\n\nRefunds take 2 business days.\n")
+            save(wording, po(OVERRIDES))
             environment = {name: value for name, value in os.environ.items() if not name.startswith("CDK_")}
             environment |= {
                 "PYTHONPATH": str(ROOT),

@@ -1,4 +1,8 @@
+import json
+import os
 import re
+import subprocess
+import sys
 
 import botocore.session
 import pytest
@@ -7,6 +11,7 @@ from botocore import xform_name
 from infra.bundle import DEMO_POLICIES, ROOT
 from infra.config import KEYS, read_config
 from paysupport.settings import SettingsError
+from tests.wording.po_files import po, save
 
 
 def read(region="us-east-1", **context):
@@ -22,7 +27,10 @@ def read(region="us-east-1", **context):
         ("judge", "sometimes"),
         ("model", "*"),
         ("model", "us.anthropic.*"),
-        ("judge_model", "Nova Micro"),
+        ("answers", "free"),
+        ("require_tool", True),
+        ("prompt_cache", "yes"),
+        ("wording_folder", "no/such/folder"),
         ("bank_name", ""),
         ("bank_name", {"en": "Bank"}),
         ("bank_phone", None),
@@ -30,7 +38,6 @@ def read(region="us-east-1", **context):
         ("bank_phone", "$context.x"),
         ("bank_phone", "555 0100 $context.x"),
         ("model", "eu.amazon.nova-micro-v1:0"),
-        ("judge_model", "apac.amazon.nova-micro-v1:0"),
         ("model", "arn:aws:bedrock:us-west-2:111122223333:application-inference-profile/abc"),
         ("model", "arn:aws:bedrock:us-east-1:111122223333:inference-profile/eu.amazon.nova-micro-v1:0"),
         ("case_bus_arn", "arn:aws:events:eu-west-2:111122223333:event-bus/desk"),
@@ -68,6 +75,44 @@ def read(region="us-east-1", **context):
 def test_a_bad_setting_is_refused_by_name(key, value):
     with pytest.raises(SettingsError, match=f"^{key}"):
         read(**{key: value})
+
+
+@pytest.mark.parametrize("model", ["Nova Micro", "*", "apac.amazon.nova-micro-v1:0"])
+def test_a_judges_model_is_checked_only_where_it_is_called(model):
+    with pytest.raises(SettingsError, match=r"^judge_model"):
+        read(answers="prose", judge_model=model)
+    assert not read(judge="always", judge_model=model).settings.is_judged
+
+
+@pytest.mark.parametrize(
+    ("context", "is_idle"),
+    [
+        ({"judge": "auto"}, True),
+        ({"judge_model": "amazon.nova-lite-v1:0"}, True),
+        ({}, False),
+        ({"judge": "off"}, False),
+        ({"judge": "always", "answers": "facts"}, False),
+        ({"judge": "always", "answers": "prose"}, False),
+    ],
+)
+def test_a_judge_that_an_upgrade_leaves_idle_is_noticed(context, is_idle):
+    assert read(**context).has_idle_judge == is_idle
+
+
+def test_a_bad_override_stops_synthesis_and_is_named(tmp_path):
+    folder = save(tmp_path / "wording", po({"refusal.failure": "Sorry."}))
+    context = {"CDK_CONTEXT_JSON": json.dumps({"wording_folder": str(folder)})}
+    command = [sys.executable, ROOT / "app.py"]
+    done = subprocess.run(command, cwd=tmp_path, env=os.environ | context, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.endswith("Error: wording_folder: in en.po, 'refusal.failure' leaves out {phone}.\n")
+    assert not list(tmp_path.rglob("*.template.json"))
+
+
+def test_the_wording_folder_is_relative_to_cdk_json(tmp_path, monkeypatch):
+    folder = save(tmp_path / "wording", po({"refusal.failure": "Call {phone}."}))
+    monkeypatch.chdir(folder)
+    assert read(wording_folder=os.path.relpath(folder, ROOT)).catalogue.version != read().catalogue.version
 
 
 def test_settings_that_need_each_other_are_refused_apart():

@@ -88,6 +88,13 @@ def test_the_gateways_own_errors_are_problem_documents_that_a_browser_can_read(c
         assert "First" not in problem.detail  # the gateway would expand a `$` in a bank's name
 
 
+def test_the_gateways_failure_is_in_the_banks_wording_and_names_no_variable(configured):
+    responses = {r["ResponseType"]: r for r in configured.all("ApiGateway::GatewayResponse").values()}
+    template = responses["DEFAULT_5XX"]["ResponseTemplates"]["application/json"]
+    assert msgspec.json.decode(template)["detail"] == 'Our "$context" is down. Call +44 20 7946 0000.'
+    assert "$" not in template.replace("$context.requestId", "")
+
+
 def test_prods_firewall_blocks_no_message_for_its_size_or_wording_and_samples_nothing(prod):
     assert prod.one("WAFv2::WebACLAssociation")["ResourceArn"].count("<RestApi>") == 1
     acl = prod.one("WAFv2::WebACL")

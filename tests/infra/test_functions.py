@@ -1,11 +1,13 @@
 import importlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 from infra.bundle import LAMBDA, Platform
 from paysupport.settings import FUNCTION_TIMEOUT_SECONDS, Settings
+from tests.infra.conftest import OVERRIDES
 
 
 def bundle_of(stack):
@@ -44,7 +46,12 @@ def test_the_operators_settings_reach_the_functions(configured):
     assert (settings.holidays, settings.client_ids) == (("2031-01-01", "2031-12-25"), ("web1", "mobile2"))
     assert (settings.audit_table, settings.archive_bucket) == ("<AuditTable>", "<ArchiveBucket>")
     assert settings.event_bus.endswith("event-bus/desk")
-    assert settings.policy_folder == ""  # the operator's folder is in the bundle
+    assert (settings.answers, settings.require_tool, settings.prompt_cache) == ("prose", "off", "on")
+    assert settings.policy_folder == settings.wording_folder == ""  # the operator's folders are in the bundle
+
+
+def test_a_stack_that_does_not_choose_answers_from_facts(dev, prod):
+    assert {Settings.from_environment(stack.variables).answers for stack in (dev, prod)} == {"facts"}
 
 
 def test_prod_answers_from_a_snapshot_behind_an_alias(prod):
@@ -72,9 +79,10 @@ def test_a_bad_ledger_event_ends_in_the_dead_letter_queue(stack):
     assert stack["FeedQueue"]["VisibilityTimeout"] > stack.functions["feed"]["Timeout"]
 
 
-def test_prod_warns_of_the_demos_settings(dev, prod, configured):
-    assert [w.partition(":")[0] for w in prod.warnings] == ["policy_folder", "bank_phone", "case_bus_arn"]
-    assert "bank_phone" in prod.outputs["Gaps"]
+def test_prod_warns_of_the_demos_settings_and_an_idle_judge(dev, prod, configured):
+    warned = [warning.partition(":")[0] for warning in prod.warnings]
+    assert warned == ["policy_folder", "bank_phone", "case_bus_arn", "judge"]
+    assert "bank_phone" in prod.outputs["Gaps"] and "judge" not in prod.outputs["Gaps"]
     for stack in (dev, configured):
         assert not stack.warnings and "Gaps" not in stack.outputs
 
@@ -91,6 +99,27 @@ def test_the_bundle_is_built_for_lambda(dev):
 def test_the_operators_policies_replace_the_demos(dev, configured):
     assert (bundle_of(dev) / "paysupport/policies/fees.md").exists()
     assert [file.name for file in (bundle_of(configured) / "paysupport/policies").iterdir()] == ["ours.md"]
+
+
+def test_the_bundled_function_speaks_in_the_banks_wording(dev, configured, tmp_path):
+    """With the bundle's own package and polib. Its other dependencies are built for Lambda alone."""
+    for name in ("paysupport", "polib.py"):
+        (tmp_path / name).symlink_to(bundle_of(configured) / name)
+    program = """
+import polib
+from paysupport.handlers.wiring import deployed
+from paysupport.wording.refusals import RefusalWords
+catalogue = deployed().catalogue
+print(catalogue.version, catalogue.template(RefusalWords.failure), polib.__file__, sep="\\n")
+"""
+    environment = os.environ | configured.variables | {"PYTHONDONTWRITEBYTECODE": "1"}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=tmp_path, env=environment, text=True
+    )
+    version, failure, polib = printed.splitlines()
+    assert (failure, Path(polib).parent) == (OVERRIDES["refusal.failure"], tmp_path)
+    assert version == configured.outputs["WordingVersion"] != dev.outputs["WordingVersion"]
+    assert not list(bundle_of(dev).glob("paysupport/**/*.po"))
 
 
 def test_a_python_that_does_not_run_is_passed_over_for_pyenvs(tmp_path, monkeypatch):

@@ -77,6 +77,11 @@ def test_only_the_configured_models_can_be_invoked(configured):
     assert not any("bedrock" in json.dumps(configured.statements(role)) for role in ROLES[1:])
 
 
+def test_facts_need_no_permission_for_a_judge(prod):
+    assert prod.variables["PAYSUPPORT_JUDGE_MODEL"] == "amazon.nova-lite-v1:0"
+    assert "nova-lite" not in json.dumps(prod.statements("api"))
+
+
 def test_the_banks_roles_are_admitted_by_name(configured):
     def granted_to(arn, document):
         return [listed(s["Action"]) for s in document["Statement"] if s["Principal"].get("AWS") == arn]

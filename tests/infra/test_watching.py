@@ -17,7 +17,8 @@ def fields_of(value, path=""):
 
 
 def test_every_field_in_a_saved_query_is_in_the_logged_records(dev, bank, mike):
-    bank.configure(judge="always")
+    mike.use("get_balance")
+    bank.configure(answers="prose", judge="always")
     bank.model.will(calls(("get_balance", {})), repeat_results, says("PASS"))
     mike.ask()
     records = [line for line in bank.logged() if "event" in line]
@@ -45,6 +46,7 @@ def test_every_metric_that_is_watched_is_one_that_a_function_prints(dev, bank, m
         assert {dimension["Name"] for dimension in alarm["Dimensions"]} == set(printed["Dimensions"][0])
     widgets = json.loads(dev.one("CloudWatch::Dashboard")["DashboardBody"])["widgets"]
     graphed = [m[1] for w in widgets for m in w["properties"].get("metrics", []) if m[0] == "paysupport"]
+    assert {"CachedTokens", "Outcome.no_choice"} <= set(graphed)
     for name in [alarm["MetricName"] for alarm in alarms] + graphed:
         assert re.search(rf"\b{name}=", source) or name.startswith("Outcome."), name
 
