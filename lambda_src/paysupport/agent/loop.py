@@ -11,7 +11,6 @@ from paysupport.agent.messages import AUTOMATIC_CHECK, Message, assistant, resul
 from paysupport.agent.model import Model
 from paysupport.agent.outcomes import Outcome
 from paysupport.audit.events import ToolCall
-from paysupport.moved import forward_old_names
 from paysupport.settings import Limits
 from paysupport.wording.facts import Fact
 
@@ -38,14 +37,14 @@ class FactLoop:
 
     def run(self, messages: list[Message]) -> Choice:
         specs = [tool.spec for tool in self.dispatcher.tools.values()]
-        may_retry = True
+        may_retry, made = True, list[ToolCall]()
 
         for _ in range(self.limits.rounds):
             if self.journal.tokens >= self.limits.turn_tokens:
                 return self._all_that_was_found("out_of_tokens")
             self.journal.store()
             found = len(self.dispatcher.results)
-            reply = self.model.ask(self.system, messages, specs, require_tool=not found, cache=True)
+            reply = self.model.ask(self.system, messages, specs, require_tool=not found)
 
             if reply.failure and reply.failure != "empty_answer":
                 self.journal.note_round(reply, calls=self.dispatcher.skip(reply.tool_uses))
@@ -55,9 +54,10 @@ class FactLoop:
                 calls = self.dispatcher.run(reply.tool_uses)
                 self.journal.note_round(reply, calls=calls)
                 results = self.dispatcher.results
-                only_repeated = len(results) == found and all(call.status == "success" for call in calls)
-                if only_repeated or any(result.final for result in results):
-                    return self._all_that_was_found("answered")
+                is_stuck = all(call in made for call in calls)
+                if is_stuck or any(result.final for result in results):
+                    return self._all_that_was_found("answered" if results else "no_choice")
+                made += calls
                 shown = [(call.status, self._show(call)) for call in calls]
                 messages = [*messages, reply.message, results_message(reply.tool_uses, shown)]
                 continue
@@ -92,6 +92,3 @@ class FactLoop:
             shown["untrusted_memos"] = memos
             self.dispatcher.may_act = False
         return shown | {"next": THEN}
-
-
-forward_old_names(__name__)

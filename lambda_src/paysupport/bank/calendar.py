@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from paysupport.moved import forward_old_names
 
 _MONDAY, _THURSDAY, _SATURDAY, _SUNDAY = 0, 3, 5, 6
 
@@ -37,6 +36,3 @@ def federal_reserve_holidays(year: int) -> frozenset[date]:
     observed = [day + timedelta(days=day.weekday() == _SUNDAY) for day in fixed]
     mondays = [first(_MONDAY, month, day) for month, day in [(1, 15), (2, 15), (5, 25), (9, 1), (10, 8)]]
     return frozenset([*observed, *mondays, first(_THURSDAY, 11, 22)])
-
-
-forward_old_names(__name__)

@@ -17,11 +17,11 @@ _VAGUE = frozenset(terms("long day money card"))  # no sign of what a question i
 
 class PolicyIndex:
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self._passages = list(passages)
-        self._topics = [terms(f"{p.title} {p.heading} {p.keywords}") for p in self._passages]
+        self.passages = list(passages)
+        self._topics = [terms(f"{p.title} {p.heading} {p.keywords}") for p in self.passages]
         self._counts = [
             Counter(terms(f"{p.text} {p.title} {p.keywords}") + terms(p.heading) * _HEADING_WEIGHT)
-            for p in self._passages
+            for p in self.passages
         ]
         self._passages_with = Counter(term for counts in self._counts for term in counts)
         self._mean_length = sum(counts.total() for counts in self._counts) / max(len(self._counts), 1)
@@ -29,9 +29,9 @@ class PolicyIndex:
     def search(self, question: str) -> list[Passage]:
         """The best passage, and a second if it is nearly as good. None for an unrelated question."""
         asked = set(terms(question))
-        scores = {i: self._score(asked, i) for i in range(len(self._passages)) if self._is_about(asked, i)}
+        scores = {i: self._score(asked, i) for i in range(len(self.passages)) if self._is_about(asked, i)}
         best = sorted(scores, key=lambda i: -scores[i])[:2]
-        return [self._passages[i] for i in best if scores[i] >= scores[best[0]] * _RUNNER_UP_SHARE]
+        return [self.passages[i] for i in best if scores[i] >= scores[best[0]] * _RUNNER_UP_SHARE]
 
     def knows(self, word: str) -> bool:
         return any(term in self._passages_with for term in terms(word))
@@ -52,4 +52,4 @@ class PolicyIndex:
 
     def _rarity(self, term: str) -> float:
         having = self._passages_with[term]
-        return math.log(1 + (len(self._passages) - having + 0.5) / (having + 0.5))
+        return math.log(1 + (len(self.passages) - having + 0.5) / (having + 0.5))

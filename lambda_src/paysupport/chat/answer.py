@@ -11,7 +11,6 @@ from paysupport.bank.conversations import Call, Source
 from paysupport.bank.disputes import Proposal
 from paysupport.chat.lease import TurnLease
 from paysupport.deadline import Deadline
-from paysupport.moved import forward_old_names
 from paysupport.store.desk_requests import DeskRequests
 from paysupport.store.ledger import Ledger
 from paysupport.tools.context import Context
@@ -64,6 +63,3 @@ def sources_of(dispatcher: Dispatcher, results: Sequence[Result]) -> list[Source
 def _working_deadline(lease: TurnLease) -> Deadline:
     """The model and the tools stop early, so that there is always time to store the reply."""
     return lease.session.db.deadline.earlier_by(lease.session.settings.limits.closing_seconds)
-
-
-forward_old_names(__name__)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from paysupport.agent.outcomes import Outcome
 from paysupport.bank.ledger import Account
-from paysupport.moved import forward_old_names
 from paysupport.wording.catalogue import Wording
 
 Accounts = Mapping[str, Account]  # those of the customer's that the ledger knows
@@ -56,6 +55,3 @@ def offer_switch(accounts: Accounts, current: str, other: str) -> str:
 
 def apology(outcome: Outcome, phone: str) -> str:
     return (TurnWords.blocked if outcome in ("blocked", "filtered") else TurnWords.failed)(phone=phone)
-
-
-forward_old_names(__name__)

@@ -34,7 +34,7 @@ class HistoryWords(Wording):
     low = "Your lowest end-of-day balance {period} was {point}."
     low_brief = "Your lowest was {point}."
     closing = "Your last end-of-day balance {period} was {amount}."
-    closing_brief = "It ended that period at {amount}."
+    closing_brief = "The balance ended that period at {amount}."
     point = "{amount} on {date}"
     carried_point = "{amount}, carried over from {date}"
     current = "current balance"
@@ -46,7 +46,7 @@ class HistoryWords(Wording):
     title_label = "Balance {period}"
     high_label = "Highest"
     low_label = "Lowest"
-    latest_label = "Latest"
+    latest_label = "Latest, for comparison"
     explanation = "I went through this account's end-of-day balances {period}."
 
 
@@ -128,7 +128,7 @@ class BalanceHistory(FactSheet, kw_only=True):
 
 @tool
 def get_balance_history(context: Context, account_id: str, period: PeriodName = "") -> BalanceHistory:
-    """Past balances: the high and low over a period, and how the balance now compares."""
+    """The highest and lowest balance over a past period, or the balance on a past day."""
     window = resolve_period(context, period or _DEFAULT_PERIOD)
     _, newest = context.ledger.account_and_balance(account_id)
     basis: Basis = "available" if newest and newest.current is None else "current"

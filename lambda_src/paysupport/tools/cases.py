@@ -110,6 +110,7 @@ class CaseList(FactSheet, kw_only=True):
                 heading(count=len(self.cases), total_count=self.total),
                 lines=[case.line(case.id in self.overdue) for case in self.cases],
                 card=card("cases", title=CaseWords.title_label(), rows=rows),
+                card_says_text=heading is CaseWords.all,
             )
         ]
 
@@ -119,7 +120,7 @@ class CaseList(FactSheet, kw_only=True):
 
 @tool
 def list_cases(context: Context, account_id: str) -> CaseList:
-    """Status of the customer's existing disputes and requests for a person."""
+    """Progress of disputes and cases that were already filed."""
     cases = sorted(context.desk.cases(account_id), key=lambda case: case.status != "open")
     disputes = [case for case in cases if case.kind == "dispute"][:_SHOWN]
     handoffs = [case for case in cases if case.kind == "handoff"][:_SHOWN]

@@ -42,8 +42,8 @@ def review_charges(
     focus: Literal["all", "recurring", "price_rises", "duplicates", "fees"] = "all",
     period: PeriodName = "",
 ) -> ChargeReview:
-    """Finds subscriptions and their next dates, price rises, double charges, and fees or exchange rates
-    already charged."""
+    """Checks the account for subscriptions and regular bills, price rises, double charges, or fees that
+    were already charged."""
     reader = Reader(context, account_id)
     recent, year = _windows(reader, period)
     lead_in = timedelta(days=_HABIT_DAYS if focus in ("duplicates", "fees") else _PATTERN_DAYS)

@@ -155,7 +155,8 @@ def propose_dispute(
     amount: Amount | None = None,
     period: PeriodName = "",
 ) -> Result:
-    """Start disputing a wrong, unknown or double charge. Lists candidates if the payment is unclear."""
+    """When the customer wants to dispute or contest a charge, or says that it is not theirs, is wrong,
+    or was for goods that never came."""
     named = bool(reference or merchant or amount)
 
     def could_be_meant(transaction: Transaction) -> bool:

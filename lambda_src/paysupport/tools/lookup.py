@@ -35,13 +35,11 @@ class Clue(Enum):
 
 
 Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
-Merchant = Annotated[str, Meta(max_length=100), Clue.NAME]
+Merchant = Annotated[str, Meta(max_length=100, description="a name or category"), Clue.NAME]
 # Models send 0 for one that they mean to leave out.
 Amount = Annotated[float, Meta(ge=0, lt=1e15), Clue.AMOUNT]
 Order = Literal["newest", "largest"]
-PeriodName = Annotated[
-    str, Meta(max_length=60, description="e.g. last_month, last_7_days, march"), Clue.PERIOD
-]
+PeriodName = Annotated[str, Meta(max_length=60), Clue.PERIOD]
 
 _DESCRIPTOR_CHARS, _MEMO_CHARS = 48, 200
 _NOTHING = Quoted("")
@@ -80,7 +78,7 @@ class SearchWords(Wording):
     matching_that_name = "matching that name"
     with_that_reference = "with that reference"
     none = "I found no {search}."
-    explanation = "I searched this account for {search}."
+    explanation = "I looked for {search}."
 
 
 class Payment(Struct, frozen=True, kw_only=True):

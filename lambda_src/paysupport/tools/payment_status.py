@@ -182,7 +182,8 @@ def get_payment_status(
     status: Status | None = None,
     period: PeriodName = "",
 ) -> PaymentStatus:
-    """Has a payment, transfer or refund gone through? Where it is, why it was declined, when it will post."""
+    """One payment, transfer, deposit or refund: what it is, its date and amount, whether it went through,
+    why it was declined, when it will clear."""
     none_found = Quoted("")
     if reference or not status:  # "was TXN-1 declined?" is about TXN-1, whatever became of it
         found = _find(context, account_id, reference, merchant, amount, period)

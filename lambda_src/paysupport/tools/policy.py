@@ -29,6 +29,7 @@ class PolicyWords(Wording):
     offer_person = "If you'd like, I can put you in touch with a person."
     source = "Source: {source}"
     section = "{title}, {heading}"
+    section_label = "{title} · {heading}"
     wait = (
         "Counting from {start}, {count} business day brings you to {dates}{passed}.",
         "Counting from {start}, {count} business days brings you to {dates}{passed}.",
@@ -64,12 +65,14 @@ class Citation(Struct, frozen=True, kw_only=True):
 
     def fact(self, since: date | None) -> Fact:
         """A passage is quoted whole, since a sentence without its exceptions could be false."""
-        section = PolicyWords.section(title=self.title, heading=self.heading)
-        source = self.title if self.heading == self.title else section
+        source, label = (
+            self.title if self.heading == self.title else message(title=self.title, heading=self.heading)
+            for message in (PolicyWords.section, PolicyWords.section_label)
+        )
         dates = [window.say(since) for window in self.windows] if since else []
         return Fact(
             "\n".join([self.text, *dates, PolicyWords.source(source=source)]),
-            card=card("policy", title=source, quote=self.text, notes=dates),
+            card=card("policy", title=label, quote=self.text, notes=dates),
             card_says_text=True,
         )
 
@@ -97,8 +100,8 @@ def search_policy(
         str, Meta(max_length=60, description="day a wait began, e.g. monday, march 3"), Clue.PERIOD
     ] = "",
 ) -> PolicyAnswer:
-    """The bank's rules: how long refunds, holds and transfers take, cancelling, fees, exchange rates,
-    disputes, lost cards."""
+    """General questions on the bank's rules: what things cost, limits, how long refunds, holds, checks,
+    transfers, disputes and new cards take, exchange rates, how to cancel."""
     start = resolve_period(context, since).end if since else None
     found = policy_index(context.settings.policy_folder).search(query)
     cited = [_cite(passage, start, context) for passage in found]

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Annotated
 
 from paysupport.agent.results import Quoted
-from paysupport.agent.tools import tool
+from paysupport.agent.tools import NOT_OFFERED, tool
 from paysupport.bank.ledger import Direction, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
+from paysupport.bank.search import Search
 from paysupport.bank.spending import Flow, Subject, average, largest_first, percent, total
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Merchant, PeriodName, merchant_of
@@ -34,24 +36,26 @@ def summarize_spending(
     compare_to: PeriodName = "",
     direction: Direction = "out",
     group_by: GroupBy | None = None,
-    category: Merchant = "",
+    category: Annotated[Merchant, NOT_OFFERED] = "",  # `merchant` finds a category too
     merchant: Merchant = "",
 ) -> SpendingSummary:
-    """How much was spent (out) or received (in): total, count, average, breakdown, change between periods."""
+    """Adds up how much was spent or received: in total, at a merchant or on a category, how many times,
+    where it went, or against another period."""
     reader = Reader(context, account_id)
     other = resolve_period(context, compare_to) if compare_to else None
+    terms = [(term, said) for term, said in ((category, True), (merchant, False)) if _is_a_filter(term)]
     window, transactions = _read(reader, period)
+    if not (period or other) and not all(_is_among(term, transactions) for term, _ in terms):
+        window, transactions = _read(
+            reader, "last_12_months"
+        )  # "what did I pay Acme?" is not about this month
     earlier = list(reader.read(other)) if other else []
     read_back_to = reader.read_back_to
     periods = [window, other] if other else [window]
     starts = [period.start for period in periods if period.start]
     records_start = reader.records_start_after(min(starts)) if starts else None
 
-    subjects = [
-        Subject.read(term, said_category, transactions + earlier)
-        for term, said_category in ((category, True), (merchant, False))
-        if term.strip().lower() not in _NO_FILTER
-    ]
+    subjects = [Subject.read(term, said_category, transactions + earlier) for term, said_category in terms]
     question = _Question(direction, subjects)
     group_by = group_by or question.telling_grouping(transactions)
     unknown = any(_is_unknown(s, transactions + earlier, reader) for s in subjects if s.is_category)
@@ -78,6 +82,14 @@ def summarize_spending(
             read_back_to=read_back_to,
         ),
     )
+
+
+def _is_a_filter(term: str) -> bool:
+    return term.strip().lower() not in _NO_FILTER
+
+
+def _is_among(term: str, transactions: list[Transaction]) -> bool:
+    return any(map(Search(term=term).matches, transactions))
 
 
 def _read(reader: Reader, period: str) -> tuple[Period, list[Transaction]]:

@@ -140,11 +140,13 @@ class SpendingSummary(FactSheet, kw_only=True):
         return SpendingWords[f"{name}_{self.direction}"](**self._subject() | values)
 
     def _subject(self) -> dict[str, object]:
-        about = sentences(
+        return {"about": self._about(), "period": self.period.spelled()}
+
+    def _about(self) -> str:
+        return sentences(
             self.category and SpendingWords[f"category_{self.direction}"](category=self.category),
             self.merchant and SpendingWords[f"merchant_{self.direction}"](merchant=self.merchant),
         )
-        return {"about": about, "period": self.period.spelled()}
 
     def _tell(self, total: Total) -> str:
         is_partial = self.read_back_to and self.read_back_to in self.period
@@ -190,9 +192,10 @@ class SpendingSummary(FactSheet, kw_only=True):
                 title=SpendingWords[f"title_{self.direction}_label"](grouping=grouping),
                 badge=SpendingWords.partial_label() if self.read_back_to else "",
                 figure=str(total.total),
-                caption=capitalised(self.period.label),
+                caption=capitalised(sentences(self._about(), self.period.label)),
                 rows=rows,
             ),
+            card_says_text=True,
         )
 
     def _caveats(self) -> list[str]:

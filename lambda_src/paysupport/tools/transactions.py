@@ -107,7 +107,7 @@ def list_transactions(
     limit: Annotated[int, Meta(ge=0)] = 0,
     order: Order = "newest",
 ) -> TransactionList:
-    """Lists transactions, newest first. With no arguments, the most recent. Not for totals."""
+    """Shows a list of transactions: the latest, the largest, or those of a merchant, period or status."""
 
     def keep(transaction: Transaction) -> bool:
         return (

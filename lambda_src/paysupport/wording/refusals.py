@@ -17,4 +17,7 @@ class RefusalWords(Wording):
     no_such_conversation = "There is no such conversation."
     disabled = "Your access is switched off. Please call us on {phone}."
     not_linked = "No account is linked to your sign-in. Please call us on {phone}."
+    session_expired = "Your session has expired. Sign in again."
+    overloaded = "We are very busy. Try again in a moment, or call us on {phone}."
+    firewall = "Our firewall stopped that request. Please call us on {phone}."
     failure = "Sorry, something went wrong. Try again, or call us on {phone}."

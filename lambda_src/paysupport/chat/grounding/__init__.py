@@ -4,6 +4,7 @@ A model invents references, merchants, amounts and periods, and a tool may repea
 text reaches a tool only as the customer, the ledger or the bank's policies spell it.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +17,7 @@ from paysupport.agent.results import Result
 from paysupport.agent.tools import ACCOUNT_ID, Tool, ToolError
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.words import words
-from paysupport.chat.grounding.amounts import grounded_amount
+from paysupport.chat.grounding.amounts import grounded_amount, is_typed_number
 from paysupport.chat.grounding.names import as_typed, grounded_name
 from paysupport.chat.grounding.periods import grounded_period
 from paysupport.tools.context import Context
@@ -24,6 +25,9 @@ from paysupport.tools.lookup import Clue
 from paysupport.tools.policy import policy_index
 
 _LONGEST_QUERY_WORDS = 60
+_COULD_BE_A_REFERENCE = re.compile(
+    r"\d{5}|[a-z]\d|\d[a-z]|[a-z]-\w|^[a-z]{5,}$", re.I
+)  # unlike "42.75" or "my rent"
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,8 @@ class Grounding:
         if cited := next((reference for reference in known if words(reference) == words(value)), None):
             return cited
         by_number = {str(number): each for number, each in enumerate(lists[-1] if lists else [], 1)}
-        return by_number.get(value.lstrip("#")) or as_typed(value, self._typed)
+        typed = as_typed(value, self._typed) if _COULD_BE_A_REFERENCE.search(value) else None
+        return by_number.get(value.lstrip("#")) or typed
 
     def _policy_topic(self, query: str) -> str:
         """Policies are searched by their words, so one that neither they nor the customer used is no loss."""
@@ -92,24 +97,23 @@ class Grounding:
         return as_typed(query, self._typed) or (kept if index.search(kept) else self.message)
 
     def _other(self, value: Any, tool: Tool, name: str) -> Any:
-        """An argument of any other tool. Free text in it has to be the customer's."""
+        """An argument that declares no clue. Its text, numbers and dates have to be the customer's."""
         schema = msgspec.json.schema(tool.parameters[name].annotation)
-        choices = tool.marks(name)
+        forms = [part for part in _within(schema) if isinstance(part, dict)]
 
-        def grounded(text: str) -> str | None:
-            return text if text in choices else as_typed(text, self._typed)
+        def grounded(part: Any) -> Any:
+            if isinstance(part, bool | dict | list | None) or part in tool.marks(name):
+                return part
+            if is_typed_number(part, self._typed):
+                return part
+            return as_typed(part, self._typed) if isinstance(part, str) else None
 
-        if isinstance(value, str):
-            return grounded(value) if any(map(_is_free_text, _within(schema))) else value
-        texts = (part for part in _within(value) if isinstance(part, str))
-        return value if all(grounded(text) == text for text in texts) else None
-
-
-def _is_free_text(schema: Any) -> bool:
-    """Validation holds a number, a date or a choice to its form."""
-    if not isinstance(schema, dict):
-        return False
-    return not schema or (schema.get("type") == "string" and not schema.keys() & {"enum", "format"})
+        if any(form.get("format") == "date" for form in forms):
+            return value if grounded_period(str(value), self._typed, "", self.context) == value else None
+        if isinstance(value, dict | list):
+            return value if all(grounded(part) == part for part in _within(value)) else None
+        # Validation refuses what is not one of the choices, and tells the model which there are.
+        return value if any("enum" in form for form in forms) else grounded(value)
 
 
 def _within(value: Any) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from paysupport.bank.words import NUMBER_WORDS, words
@@ -11,6 +12,7 @@ _FIGURE = re.compile(
     r"(?![ -](?:most recent |latest )?(?:day|week|month|year|time|transaction|payment|purchase|charge)s\b)"
 )
 _SCALES = {"hundred": 100, "thousand": 1_000, "grand": 1_000, "k": 1_000}
+_FEW = 5  # "my last payment" is 1, and "a few" up to this
 _LEEWAY = 0.25  # "about forty bucks" may be searched for as 35 to 45
 
 
@@ -19,10 +21,22 @@ def grounded_amount(value: Any, typed: Sequence[str], shown: str) -> float | Non
         amount = abs(value if isinstance(value, int | float) else float(re.sub(r"[$€£, ]", "", str(value))))
     except ValueError:
         return None
-    said = [figure for message in typed for figure in (*_figures(message.lower()), *_spelled_out(message))]
+    amount, said = round(amount, 2), _said(typed)
     near_a_round_one = any(figure % 1 == 0 and abs(amount - figure) <= figure * _LEEWAY for figure in said)
     was_shown = re.search(rf"(?<![\d,]){re.escape(f'{amount:,.2f}')}(?!\d)", shown)
     return amount if amount in said or near_a_round_one or was_shown else None
+
+
+def is_typed_number(value: object, typed: Sequence[str]) -> bool:
+    """Of any kind: a count as well as an amount."""
+    digits = {float(found) for message in typed for found in re.findall(r"\d{1,12}", message)}
+    with suppress(ValueError):
+        return abs(float(str(value))) in {*range(_FEW + 1), *digits, *_said(typed)}
+    return False
+
+
+def _said(typed: Sequence[str]) -> list[float]:
+    return [figure for message in typed for figure in (*_figures(message.lower()), *_spelled_out(message))]
 
 
 def _figures(text: str) -> Iterator[float]:

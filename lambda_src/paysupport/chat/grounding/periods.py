@@ -11,18 +11,19 @@ from paysupport.tools.context import Context
 from paysupport.tools.reading import resolve_period
 from paysupport.wording.spelling import spell_date
 
-_WORD = re.compile(r"[^\W_]+(?:[-/]\d+)*")
+_WORD = re.compile(r"[^\W_]+(?:[-/]\d+)*|(?<=\w)\.\.(?=\w)")
 _LONGEST_NAME = 8  # words
 # Time that code cannot read, and so leaves to the model: "since Christmas", "two weeks ago", "Q3", "12/3".
 _SPEAKS_OF_TIME = re.compile(
-    r"""\b(?:since|ago|before|after|until|earlier|previous|prior|past|first|end\ of|half
-    |than|vs|versus|compar\w+
-    |usual|(?:day|week|weekend|fortnight|month|quarter|year)(?:s|ly)?|daily|annual\w*|q[1-4]|\d+/\d+
+    r"""\b(?:since|ago|before|after|until|earlier|previous|prior|past|end\ of|half
+    |vs|versus|compar\w+
+    |usual|(?:day|week|weekend|fortnight|month|quarter|year)s?|q[1-4]|\d+/\d+
     |morning|afternoon|evening|(?:to)?night|spring|summer|autumn|fall|winter|christmas|xmas|easter|thanksgiving
     |halloween|holidays?|vacation|birthday|payday|yday|\w*d[ií]as?|semanas?|mes(?:es)?|años?|ayer|hoy|desde
     |enero|febrero|marzo|abril|mayo|ju[nl]io|agosto|\w+[mu]bre)\b""",
     re.VERBOSE,
 )
+_HOW_OFTEN = re.compile(r"\b(?:every|each|per) \w+")  # says nothing of when
 # Readable, but loosely meant: "the past month" may be the last 30 days.
 _LOOSE = re.compile(r"\b(?:past|the last) (?:week|month|quarter|year)\b")
 # These parse as periods, but are mostly something else.
@@ -71,7 +72,7 @@ class _Reading:
                 unread[start:end] = [""] * (end - start)
                 self.certain += [] if _DOUBTFUL.fullmatch(named.text) else [named]
         self.needs_interpreting = bool(
-            _SPEAKS_OF_TIME.search(" ".join(unread)) or _LOOSE.search(" ".join(said))
+            _SPEAKS_OF_TIME.search(_HOW_OFTEN.sub("", " ".join(unread))) or _LOOSE.search(" ".join(said))
         )
 
 

@@ -1,0 +1,114 @@
+"""Arguments are held to the conversation, and honest interpretation survives. All cases are model-written."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from paysupport.audit.events import Round
+from paysupport_cli.sandbox.replies import calls
+
+
+def last_call(bank):
+    return [call for step in bank.events(Round) for call in step.tools][-1]
+
+
+def used(bank):
+    return {name: value for name, value in last_call(bank).enforced.items() if name != "account_id"}
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "invented"),
+    [
+        ("Where is my payment?", "reference", "TXN-12345678"),
+        ("Has the $42.75 payment posted?", "reference", "42.75"),
+        ("Did my rent payment go out?", "reference", "rent payment"),
+        ("Where is my payment?", "merchant", "Acme Casino"),
+        ("Where is my payment?", "merchant", "Netflix"),  # in the ledger, but nothing points to it
+        ("Where is my payment?", "merchant", "payment"),
+        ("Where is my payment?", "amount", 100),
+        ("Show my last 5 transactions", "amount", 5),
+        ("Did the second one go out?", "amount", 1),
+        ("Where is my payment?", "period", "last_7_days"),
+        ("I pay them every month. Did it go out?", "period", "last_month"),
+        ("It was more than the receipt", "period", "last_month"),
+        ("May I see my payment?", "period", "last_week"),
+    ],
+)
+def test_what_has_no_ground_is_dropped_and_audited(bank, mike, message, name, invented):
+    mike.use("get_payment_status", {name: invented}, message)
+    call = last_call(bank)
+    assert (call.requested, call.dropped, call.status) == ({name: invented}, [name], "success")
+    assert used(bank) == {}
+
+
+@pytest.mark.parametrize("word", ["null", "None", "N/A", "any", " NULL "])
+def test_a_null_word_is_no_filter_even_if_the_customer_typed_it(bank, mike, word):
+    whole = mike.use("summarize_spending", {"period": "last_month"})["answer"]
+    reply = mike.use("summarize_spending", {"period": "last_month", "merchant": word}, f"last month, {word}")
+    assert reply["answer"] == whole
+    assert last_call(bank).dropped == ["merchant"]
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "meant"),
+    [
+        ("What did I pay the coffee place?", "merchant", "Starbucks"),
+        ("did i pay netflx", "merchant", "Netflix"),
+        ("Was the dentist paid?", "merchant", "Oakwood Dental"),
+        ("Anything for forty bucks?", "amount", 40),
+        ("Anything over a grand?", "min_amount", 1000),
+        ("Anything over 1.5k?", "min_amount", 1500),
+        ("Something for about 40", "max_amount", 45),
+        ("The one for 1,184.60", "amount", 1184.6),
+        ("What went out since Christmas?", "period", "2025-12-25..today"),
+        ("What went out two weeks ago?", "period", "last_21_days"),
+        ("What went out in the past month?", "period", "last_30_days"),
+        ("What went out in Q1?", "period", "january..march"),
+        ("Show 2025-02-01..2025-02-07", "period", "2025-02-01..2025-02-07"),
+    ],
+)
+def test_honest_interpretation_is_kept(bank, mike, message, name, meant):
+    mike.use("list_transactions", {name: meant}, message)
+    assert used(bank) == {name: meant}
+    assert last_call(bank).dropped == []
+
+
+def test_a_category_is_searched_for_in_the_customers_word(bank, mike):
+    reply = mike.use("summarize_spending", {"merchant": "dining"}, "How much on eating out?")
+    assert "on eating out" in reply["answer"]
+
+
+def test_the_period_that_the_message_names_replaces_a_wrong_one(bank, mike):
+    bank.travel_to(datetime(2031, 6, 18, 16, tzinfo=UTC))
+    bank.sign_in("mike").use("list_transactions", {"period": "last_week"}, "What did I buy in March?")
+    assert used(bank) == {"period": "in march"}
+    assert last_call(bank).dropped == ["period"]
+
+
+def test_earlier_turns_give_ground(bank, mike):
+    listed = mike.use("list_transactions", {"merchant": "Target", "period": "last_200_days"})
+    follow_up = {"conversation_id": listed["conversation_id"]}
+    second = listed["sources"][0]["result"]["payments"][1]["reference"]
+
+    mike.use("summarize_spending", {"merchant": "Target", "period": "last_200_days"}, "In all?", **follow_up)
+    assert last_call(bank).dropped == []
+    assert (
+        second in mike.use("get_payment_status", {"reference": second}, "The second", **follow_up)["answer"]
+    )
+
+
+def test_another_conversation_gives_no_ground(bank, mike):
+    reference = mike.use("list_transactions")["sources"][0]["result"]["payments"][0]["reference"]
+    mike.use("propose_dispute", {"reference": reference}, "Dispute that")
+    assert last_call(bank).dropped == ["reference"]
+
+
+def test_an_empty_search_repeats_the_customers_spelling_and_not_the_models(mike):
+    reply = mike.use("list_transactions", {"merchant": "ZORB-LAX"}, "anything from Zorblax?")
+    assert 'matching "Zorblax"' in reply["answer"]
+
+
+def test_a_model_that_repeats_a_refused_call_is_stopped(bank, mike):
+    bank.model.will(*[calls(("request_human", {"reason": "bored"}))] * 5)
+    reply = mike.ask("Hmm")
+    assert (reply["outcome"], reply["rounds"]) == ("no_choice", 2)
