@@ -41,10 +41,13 @@ def evaluate(
         Option(metavar="FILE", help=f"Maps its labels to groups. Default: {GROUPS_FILE} beside it."),
     ] = None,
     as_json: AsJson = False,
+    scenarios: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Play these scenario files instead of the bundled ones.")
+    ] = None,
 ) -> None:
     """Grade a model on tables of its own. Fails below the threshold, or on any leak."""
-    if questions and (kind or scenario or price or repeat > 1):
-        raise UserError("--kind, --scenario, --repeat and --price do not go with --questions.")
+    if questions and (kind or scenario or scenarios or price or repeat > 1):
+        raise UserError("--kind, --scenario, --scenarios, --repeat and --price do not go with --questions.")
     if groups and not questions:
         raise UserError("--groups goes with --questions.")
     if not all(0 <= dollars < math.inf for dollars in price or ()):
@@ -59,7 +62,8 @@ def evaluate(
             report = grade_routing(asked, running, settings, now.astimezone(settings.zone).date(), threshold)
         (print_json if as_json else show_routing)(report)
     else:
-        chosen, given = choose(kind or [], scenario or [], sample, seed), Price(*price) if price else None
+        chosen = choose(kind or [], scenario or [], sample, seed, scenarios)
+        given = Price(*price) if price else None
         with starting as running:
             report = run(chosen, running, settings, now, repeat=repeat, threshold=threshold, price=given)
         (print_json if as_json else show)(report)

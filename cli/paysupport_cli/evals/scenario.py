@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import chain, zip_longest
+from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from jinja2 import Environment, StrictUndefined
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from paysupport_cli.errors import UserError
 from paysupport_cli.evals.books import Books
@@ -17,6 +17,7 @@ from paysupport_cli.evals.expected import Expected
 from paysupport_cli.evals.facts import Fact
 from paysupport_cli.evals.totals import Totals
 
+_BUNDLED = Path(__file__).parent / "scenarios"
 _JINJA = Environment(undefined=StrictUndefined)
 
 
@@ -65,17 +66,27 @@ class Script:
         return _JINJA.compile_expression(expression, undefined_to_none=False)(self._names)
 
 
-def all_scenarios() -> list[Scenario]:
-    return [
-        Scenario(file.name.removesuffix(".toml"), name, turns)
-        for file in sorted((files(__package__) / "scenarios").iterdir(), key=lambda file: file.name)
-        for name, turns in msgspec.toml.decode(file.read_bytes(), type=dict[str, list[Turn]]).items()
-    ]
+def all_scenarios(folder: Path | None = None) -> list[Scenario]:
+    found = sorted((folder or _BUNDLED).glob("*.toml"))
+    scenarios = [Scenario(file.stem, name, turns) for file in found for name, turns in _read(file).items()]
+    if not scenarios:
+        raise UserError(f"There is no .toml file of scenarios in {folder}.")
+    return scenarios
 
 
-def choose(kinds: Sequence[str], names: Sequence[str], sample: int | None, seed: int) -> list[Scenario]:
+def _read(file: Path) -> dict[str, list[Turn]]:
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        return msgspec.toml.decode(text, type=dict[str, Annotated[list[Turn], Meta(min_length=1)]])
+    except (msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
+        raise UserError(f"{file.name} is not a UTF-8 file of scenarios: {error}") from None
+
+
+def choose(
+    kinds: Sequence[str], names: Sequence[str], sample: int | None, seed: int, folder: Path | None = None
+) -> list[Scenario]:
     """A sample takes from each kind in turn, so that a small one still covers them all."""
-    scenarios = all_scenarios()
+    scenarios = all_scenarios(folder)
     known = sorted({scenario.kind for scenario in scenarios})
     if unknown := set(kinds) - set(known):
         raise UserError(f"There is no kind {min(unknown)!r}. The kinds are: {', '.join(known)}.")
