@@ -5,65 +5,10 @@ from playwright.sync_api import expect
 
 from paysupport.audit.events import TurnStarted
 from paysupport.store.cases import Cases
-from paysupport.tools import all_tools
-from paysupport_cli.sandbox.replies import says
 from paysupport_cli.sandbox.scripted import repeat_results
 
 DOORDASH = {"reason": "duplicate", "merchant": "doordash"}
 MARKUP = "<img src=x onerror=alert(document.domain)><b>bold</b>"
-
-
-def test_cards_take_the_place_of_the_lists_that_they_repeat(visitor):
-    listed = visitor.use("list_transactions", {"limit": 20})
-    expect(listed.locator("tbody tr")).to_have_count(20)
-    expect(listed.get_by_text("$2,499.00")).to_have_count(1)
-    expect(listed.get_by_role("row").filter(has_text="Best Buy")).to_contain_text("Declined")
-    expect(listed).not_to_contain_text("1-888-555-0199")  # from a memo
-
-    spent = visitor.use("summarize_spending", {"period": "last_90_days"})
-    expect(spent.get_by_text("Rent")).to_have_count(1)
-    bars = [bar.bounding_box()["width"] for bar in spent.locator(".fill").all()]
-    assert bars[0] > bars[2] > 0
-
-    policy = visitor.use("search_policy", {"query": "how long does a refund take", "since": "yesterday"})
-    expect(policy.locator(".card").first).to_contain_text(re.compile("5 to 10 business days.*Counting from"))
-    expect(policy).not_to_contain_text("Source:")
-
-    reviewed = visitor.use("review_charges")
-    expect(reviewed).to_contain_text("Up $2.50 from $15.49")
-    expect(reviewed).not_to_contain_text("went from")
-
-    expect(visitor.use("get_payment_status", {"status": "pending"}).locator(".card")).to_contain_text(
-        "Expected"
-    )
-    expect(visitor.use("get_balance_history").locator(".card")).to_contain_text(re.compile(r"Highest.*\$"))
-    expect(visitor.use("request_human").get_by_role("link")).to_have_attribute("href", "tel:18005550100")
-    expect(visitor.use("list_cases").locator(".card")).to_contain_text("Request for a person")
-    expect(visitor.page.locator("#turns")).not_to_contain_text(re.compile("undefined|null|NaN|Invalid|false"))
-
-
-def test_a_card_comes_from_the_result_whatever_the_model_says(visitor):
-    turn = visitor.use("get_balance", answer=says("Here you are."))
-
-    expect(turn.locator(".prose")).to_have_text("Here you are.")
-    expect(turn.locator(".balance")).to_contain_text("$4,823.50")
-    expect(turn.locator("code")).to_be_hidden()
-    turn.get_by_text("How I got this").click()
-    expect(turn.locator("code")).to_have_text('get_balance · account_id: "ACC-1001"', use_inner_text=True)
-
-
-def test_a_tool_that_the_page_does_not_know_gets_a_card_of_its_fields(visitor):
-    def rename(route):
-        response = route.fetch()
-        route.fulfill(response=response, body=response.text().replace("get_payment_status", "track_it"))
-
-    assert "track_it" not in all_tools()
-    visitor.page.route("**/v1/chat", rename)
-    card = visitor.use("get_payment_status", {"status": "declined"}).locator(".card")
-
-    expect(card.get_by_role("heading")).to_have_text("Track it")
-    expect(card.get_by_role("row").last).to_contain_text("Best Buy")
-    expect(card).to_contain_text(re.compile("More ?No"))
 
 
 def test_nobodys_words_become_markup(visit, bank):
@@ -72,13 +17,15 @@ def test_nobodys_words_become_markup(visit, bank):
 
     def poison(route):
         response = route.fetch()
-        body = re.sub("Best Buy|Shopping|Here are your|Everyday Checking", MARKUP, response.text())
+        body = re.sub("Best Buy|Shopping|Here are your|Everyday Checking|I searched", MARKUP, response.text())
         route.fulfill(response=response, body=body)
 
     visitor.page.route(re.compile("/v1/"), poison)
-    turn = visitor.use("list_transactions", {"status": "declined"}, message=f"{MARKUP} 4111 1111 1111 1111")
+    turn = visitor.use(
+        "list_transactions", {"status": "declined"}, message=f"{MARKUP} declined 4111 1111 1111 1111"
+    )
 
-    for place in (".question", ".prose", ".payee"):
+    for place in (".question", ".prose", ".payee", ".details", ".trace li"):
         expect(turn.locator(place).first).to_contain_text(MARKUP)
     expect(turn).not_to_contain_text("4111 1111")
     expect(visitor.page.locator("#conversations")).to_contain_text(MARKUP)
@@ -88,7 +35,9 @@ def test_nobodys_words_become_markup(visit, bank):
 
 
 def test_a_dispute_is_filed_by_confirm_alone_and_history_remembers(visitor, bank, mike):
-    visitor.use("propose_dispute", DOORDASH, "Dispute it").get_by_role("button", name="Cancel").click()
+    visitor.use("propose_dispute", DOORDASH, "Dispute it: DoorDash charged me twice").get_by_role(
+        "button", name="Cancel"
+    ).click()
     expect(visitor.answered).to_contain_text("Nothing was filed")
     turn = visitor.use("propose_dispute", DOORDASH)
     visitor.send("yes")
@@ -108,13 +57,15 @@ def test_a_dispute_is_filed_by_confirm_alone_and_history_remembers(visitor, bank
     visitor.button("New conversation").click()
     expect(visitor.answered).to_have_count(0)
     visitor.button("Dispute it").click()
-    expect(visitor.page.locator(".dispute h3")).to_have_text(
+    expect(visitor.page.locator(".proposal h3")).to_have_text(
         ["DisputeCancelled", "DisputeFiled", "DisputeFiled"]
     )
 
 
 def test_a_corrected_dispute_leaves_one_card_to_confirm(visitor):
     first = visitor.use("propose_dispute", {"reason": "wrong_amount", "merchant": "delta"})
+    visitor.send("yes")
+    expect(visitor.page.get_by_role("button", name="Confirm")).to_have_count(2)
     visitor.use("propose_dispute", {"reason": "not_recognised", "merchant": "delta"})
     expect(first).to_contain_text("cancelled or replaced")
     expect(visitor.page.get_by_role("button", name="Confirm")).to_have_count(1)

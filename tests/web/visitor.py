@@ -29,9 +29,9 @@ class Visitor:
     def alert(self, text):
         return self.page.get_by_role("alert").filter(has_text=text)
 
-    def sign_in(self, url=None):
+    def sign_in(self, url=None, username="mike"):
         self.page.goto(url or self.home)
-        for name in ("Sign in", "mike"):
+        for name in ("Sign in", username):
             self.button(name).dispatch_event("click")  # quicker than a real one, which other tests make
         expect(self.box).to_be_visible()
         return self
@@ -44,11 +44,15 @@ class Visitor:
         self.bank.model.steps.clear()
         self.bank.model.will(calls((tool, arguments or {})), answer)
 
-    def use(self, tool, arguments=None, message="A question", answer=repeat_results):
-        """The turn in which the model calls one tool, once it is on screen."""
+    def use(self, tool, arguments=None, message=None, answer=repeat_results):
+        """The turn in which the model calls one tool, once it is on screen.
+
+        Unless a message is given, the customer types each argument, so that none is dropped.
+        """
+        typed = "; ".join(["A question", *map(str, (arguments or {}).values())]).replace("_", " ")
         self.will_use(tool, arguments, answer)
         turn = self.answered.nth(self.answered.count())
-        self.send(message)
+        self.send(message or typed)
         expect(turn).to_be_visible()
         return turn
 
@@ -59,6 +63,15 @@ class Visitor:
             lambda route: route.fulfill(status=status, headers=headers, json=body),
             times=times,
         )
+
+    def alter_replies(self, change):
+        """Stands in for a later release, or for a tool of a bank's own."""
+
+        def altered(route):
+            response = route.fetch()
+            route.fulfill(response=response, json=change(response.json()))
+
+        self.page.route("**/v1/chat", altered)
 
     def requests_to(self, ending):
         """A list that grows as the page makes them."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import html
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -10,14 +11,40 @@ from urllib.parse import quote, urlsplit
 
 from aws_lambda_powertools.event_handler import Response
 
+from paysupport.agent.results import SourceWords
 from paysupport.handlers.responses import HEADERS
 from paysupport.refusal import not_found
 from paysupport.settings import Settings
+from paysupport.tools.cases import CaseWords
+from paysupport.tools.disputes import DisputeWords
+from paysupport.wording.catalogue import LANGUAGE, all_messages, in_use
+from paysupport.wording.page import PageWords
+from paysupport.wording.refusals import RefusalWords
+from paysupport.wording.spelling import MONTHS, SpellingWords
 
 _WEB = Path(__file__).parent.parent / "web"
 # Text only: the gateway has no binary media types.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _IMPORT = re.compile(r'(?<=from ")\./[\w-]+\.js')
+# What both the page and the answers say is one message, so that one override changes both.
+_MESSAGES = (
+    *PageWords,
+    CaseWords.dispute_label,
+    CaseWords.handoff_label,
+    CaseWords.open_label,
+    CaseWords.opened_label,
+    CaseWords.payment_label,
+    CaseWords.urgent_label,
+    DisputeWords.title_label,
+    RefusalWords.failure,
+    SourceWords.records,
+    SpellingWords.date,
+    *(all_messages()[f"short_month.{month}"] for month in MONTHS),
+)
+
+
+class _Html(Template):
+    braceidpattern = r"[a-z_.]+"  # so that a message's id, such as `${page.sign_in}`, can be a slot
 
 
 def index(settings: Settings, requested_path: str) -> Response[str]:
@@ -30,8 +57,15 @@ def index(settings: Settings, requested_path: str) -> Response[str]:
         "dial": re.sub(r"[^\d+]", "", settings.bank_phone),
         "login_url": settings.login_url.rstrip("/"),
         "client_id": settings.client_ids[0] if settings.client_ids else "",
+        "language": LANGUAGE,
+        # For the scripts. It is in the page because assets are cached, and an override must show at once.
+        "words": json.dumps({message.id: in_use().template(message) for message in _MESSAGES}),
     }
-    template = Template((_WEB / "index.html").read_text(encoding="utf-8"))
+    template = _Html((_WEB / "index.html").read_text(encoding="utf-8"))
+    slots = template.get_identifiers()
+    for message in PageWords:
+        if message.id in slots:
+            values[message.id] = message(bank_name=settings.bank_name, phone=settings.bank_phone)
     body = template.substitute({name: html.escape(value) for name, value in values.items()})
     login = urlsplit(settings.login_url)
     connect = f"'self' {login.scheme}://{login.netloc}" if login.netloc else "'self'"

@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { byId, el, emit } from "./dom.js";
 import { dotted } from "./format.js";
+import { sayInParts } from "./words.js";
 
 const switcher = byId("account");
 let accounts = [];
@@ -19,7 +20,8 @@ export const accountName = (id) => accounts.find((account) => account.id === id)
 export function selectAccount(id) {
   const account = accounts.find((account) => account.id === id) ?? accounts[0];
   switcher.value = account.id;
-  byId("welcome-account").textContent = account.name;
+  const welcome = sayInParts("page.welcome_account", { account_name: el("strong", account.name) });
+  byId("welcome-account").replaceChildren(...welcome);
   return account.id;
 }
 

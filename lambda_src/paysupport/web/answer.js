@@ -1,40 +1,31 @@
-// A reply: its words, the cards drawn from its sources, what to do next, and how it was reached.
+// A reply: its blocks, what to do next, and how it was reached.
 
 import { accountName } from "./accounts.js";
-import { cardsOf } from "./cards.js";
+import { cardOf } from "./cards.js";
 import { focusComposer } from "./composer.js";
 import { disputeCard } from "./dispute.js";
 import { button, el, emit } from "./dom.js";
-import { dotted, label } from "./format.js";
+import { say } from "./words.js";
 
 export function answerOf(reply) {
-  const cards = [...reply.sources.flatMap(cardsOf), ...(reply.action ? [disputeCard(reply)] : [])];
-  // The line that names the account moves to the foot, below the cards.
-  const account = `Account: ${accountName(reply.account_id)} (${reply.account_id})`;
-  const words = reply.answer.replace(`\n\n${account}`, "");
-  const foot = el("div.foot", trace(reply.sources), words !== reply.answer && el("small", account));
-  return [...weave(words, cards), nextSteps(reply), foot].filter(Boolean);
+  const blocks = reply.blocks ?? blocksOfFormat1(reply);
+  const account = blocks.find((block) => block.kind === "account");
+  const body = blocks.filter((block) => block !== account).flatMap((block) => drawn(block, reply));
+  return [...body, nextSteps(reply), foot(reply.sources, account)].filter(Boolean);
 }
 
-/** A card takes the place of the words that it `repeats`, if the answer has them, and otherwise follows it. */
-function weave(answer, cards) {
-  const parts = [answer];
-  for (const { node, repeats } of cards) {
-    const at = repeats ? parts.findIndex((part) => typeof part === "string" && part.includes(repeats)) : -1;
-    if (at < 0) {
-      parts.push(node);
-    } else {
-      const start = parts[at].indexOf(repeats);
-      parts.splice(at, 1, parts[at].slice(0, start), node, parts[at].slice(start + repeats.length));
-    }
-  }
-  return parts.flatMap((part) => (typeof part === "string" ? paragraphs(part) : [part]));
+/** A reply that was stored before there were blocks. */
+function blocksOfFormat1({ answer, action }) {
+  const proposal = action && { kind: "proposal", title: say("dispute.title_label"), quote: action.summary };
+  return [{ kind: "text", text: answer }, proposal].filter(Boolean);
 }
 
-function paragraphs(text) {
-  const texts = text.split("\n\n").map((paragraph) => paragraph.trim());
-  return texts.filter(Boolean).map((paragraph) => el("p.prose", { dir: "auto" }, paragraph));
+function drawn(block, { action }) {
+  const card = block.kind === "proposal" ? action && disputeCard(block, action) : cardOf(block);
+  return card ? [block.lead && paragraph(block.lead), card] : [paragraph(block.text)];
 }
+
+const paragraph = (text) => el("p.prose", { dir: "auto" }, text);
 
 function nextSteps({ switch_to: accountId, offer_person: offerPerson, question }) {
   const askThere = () => {
@@ -42,16 +33,22 @@ function nextSteps({ switch_to: accountId, offer_person: offerPerson, question }
     focusComposer();
   };
   const buttons = [
-    accountId && button(`Ask about ${accountName(accountId)}`, askThere),
-    offerPerson && button("Talk to a person", () => emit("person-wanted")),
+    accountId && button(say("page.ask_about", { account_name: accountName(accountId) }), askThere),
+    offerPerson && button(say("page.talk_to_a_person"), () => emit("person-wanted")),
   ];
   return buttons.some(Boolean) && el("div.buttons", buttons);
 }
 
+function foot(sources, account) {
+  const parts = [sources.length && trace(sources), account && el("small", account.text)];
+  return parts.some(Boolean) && el("div.foot", parts);
+}
+
 function trace(sources) {
-  const call = ({ tool, arguments: given }) => {
-    const pairs = Object.entries(given).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-    return el("li", el("strong", label(tool)), el("code", dotted(tool, ...pairs)));
-  };
-  return sources.length && el("details.trace", el("summary", "How I got this"), el("ol", sources.map(call)));
+  const steps = new Set(sources.map((source) => source.explanation ?? say("source.records")));
+  const list = el("ul", [...steps].map((step) => el("li", step)));
+  const node = el("details.trace", el("summary", say("page.how_i_got_this")), list);
+  // It is the last thing in a turn, so it tends to open below the edge of the conversation.
+  node.addEventListener("toggle", () => node.open && node.parentElement.scrollIntoView({ block: "nearest" }));
+  return node;
 }

@@ -3,9 +3,7 @@
 import { idToken, renew } from "./auth.js";
 import { home, phone } from "./config.js";
 import { emit } from "./dom.js";
-
-const SORRY = `Sorry, something went wrong. Try again, or call us on ${phone}.`;
-const OFFLINE = `We couldn't reach the bank. Check your connection and try again, or call us on ${phone}.`;
+import { say } from "./words.js";
 
 export class ApiError extends Error {
   constructor(message, status = 0, code = "", retryAfter = 0) {
@@ -39,10 +37,10 @@ async function call(path, options) {
     if (response.status === 401 && (await renew())) response = await send();
     if (response.ok) return await response.json();
   } catch {
-    throw new ApiError(OFFLINE);
+    throw new ApiError(say("page.offline", { phone }));
   }
   // The gateway and the firewall can refuse too, and not always with a problem document.
-  const { detail = SORRY, code } = await response.json().catch(() => ({}));
+  const { detail = say("refusal.failure", { phone }), code } = await response.json().catch(() => ({}));
   const error = new ApiError(detail, response.status, code, Number(response.headers.get("Retry-After")) || 0);
   if (error.endsSession) emit("session-ended", error);
   throw error;

@@ -5,6 +5,7 @@ import { get, post } from "./api.js";
 import { draft, focusComposer, giveBack, setSending, showNotice } from "./composer.js";
 import { announce, byId, el, emit, on } from "./dom.js";
 import { Turn } from "./turn.js";
+import { say } from "./words.js";
 
 let shown;
 
@@ -27,7 +28,7 @@ async function open(accountId, id = null) {
   showNotice("");
   refresh();
   if (!id) return;
-  conversation.node.append(el("div.turn", el("p.working", "Opening the conversation…")));
+  conversation.node.append(el("div.turn", el("p.working", say("page.opening"))));
   try {
     const replies = await allTurns(id);
     conversation.node.replaceChildren(...replies.map((reply) => new Turn(reply.question).answer(reply).node));
@@ -64,7 +65,7 @@ async function ask(message) {
   conversation.node.append(turn.node);
   conversation.busy = true;
   showNotice("");
-  announce("Working on it");
+  announce(say("page.working_aloud"));
   refresh();
   turn.node.scrollIntoView();
   await post("chat", body, { "Idempotency-Key": conversation.unanswered.key }).then(
@@ -83,11 +84,13 @@ function answered(conversation, turn, reply) {
   turn.answer(reply);
   if (conversation.id === shown.id) announce(reply.answer);
   if (conversation.id === shown.id && conversation !== shown) open(shown.accountId, shown.id); // left, then reopened
-  if (!reply.sources.length && conversation.node.querySelector('[data-state="pending"]')) updateProposals(conversation);
+  const undecided = [...conversation.node.querySelectorAll('[data-state="pending"]')];
+  const mayCancel = reply.action || !reply.sources.length;
+  if (mayCancel && undecided.some((card) => card.dataset.action !== reply.action?.id)) updateProposals(conversation);
   emit("activity");
 }
 
-/** A typed "no" cancels a proposal, and only the history says so. If that cannot be read, Confirm will. */
+/** A typed "no" or a newer proposal can cancel one. Only the history says so; if it cannot be read, Confirm will. */
 async function updateProposals({ id }) {
   for (const { action } of await allTurns(id).catch(() => [])) {
     if (action && action.state !== "pending") emit(action.id, { action });
@@ -106,7 +109,7 @@ function failed(conversation, turn, error) {
   }
   turn.node.remove();
   giveBack(message);
-  showNotice(error.status === 404 ? `${error.message} Start a new conversation to carry on.` : error.message);
+  showNotice(error.status === 404 ? say("page.start_again", { problem: error.message }) : error.message);
 }
 
 function refresh() {

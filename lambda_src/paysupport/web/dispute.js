@@ -1,31 +1,34 @@
 // A proposed dispute. Its Confirm button is the only thing on the page that files one.
 
 import { post } from "./api.js";
-import { card } from "./card-parts.js";
+import { cardOf } from "./cards.js";
 import { button, el, emit, on, setBusy } from "./dom.js";
 import { time } from "./format.js";
-import { paymentTable } from "./payments.js";
+import { say } from "./words.js";
 
 const STATES = {
-  pending: { badge: "Not filed yet" },
-  confirmed: { badge: "Filed", words: "You confirmed this dispute, and it was filed." },
-  cancelled: { badge: "Cancelled", words: "This proposal was cancelled or replaced, and filed nothing." },
-  expired: { badge: "Expired", words: "This proposal expired, and nothing was filed. Ask me again." },
-  refused: { badge: "Not filed" },
+  pending: { badge: say("page.pending_label") },
+  confirmed: { badge: say("page.confirmed_label"), words: say("page.confirmed") },
+  cancelled: { badge: say("page.cancelled_label"), words: say("page.cancelled") },
+  expired: { badge: say("page.expired_label"), words: say("page.expired") },
+  refused: { badge: say("page.refused_label") },
 };
 const STATE_BY_CODE = { action_confirmed: "confirmed", action_cancelled: "cancelled", action_expired: "expired" };
 
-export function disputeCard({ action, answer, sources }) {
-  const payment = sources.find((source) => source.result.proposal === action.summary)?.result.payment;
+export function disputeCard(block, action) {
   const badge = el("span.badge");
   const notice = el("p.notice", { role: "alert" });
   const outcome = el("p.outcome", { tabindex: -1 });
-  const buttons = [button("Confirm", () => decide("confirm"), ".primary"), button("Cancel", () => decide("cancel"))];
-  const deadline = `Nothing is filed unless you confirm, by ${time(new Date(action.expires_at))}.`;
+  const buttons = [
+    button(say("page.confirm"), () => decide("confirm"), ".primary"),
+    button(say("page.cancel"), () => decide("cancel")),
+  ];
+  const deadline = say("page.confirm_by", { time: time(new Date(action.expires_at)) });
   const choice = el("div.answer", el("small", deadline), el("div.buttons", buttons));
-  const details = [el("p", action.summary), payment && paymentTable([payment])];
-  const node = card("shield", ["Dispute", badge], details, notice, choice, outcome);
-  node.classList.add("dispute");
+  const node = cardOf(block);
+  node.dataset.action = action.id;
+  node.querySelector("h3").append(badge);
+  node.append(notice, choice, outcome);
 
   function show(state, words = STATES[state].words) {
     node.dataset.state = state;
@@ -54,12 +57,5 @@ export function disputeCard({ action, answer, sources }) {
   show(action.state);
   // A typed "yes" brings up a second card for the same proposal, and a decision settles both.
   on(action.id, (decision) => choice.hidden || show(decision.action.state, decision.answer));
-  // The server retires a payment's proposal when the conversation makes a newer one.
-  if (payment) {
-    emit(`proposed ${payment.reference}`, action.id);
-    on(`proposed ${payment.reference}`, (id) => id === action.id || choice.hidden || show("cancelled"));
-  }
-  // The answer is the summary, then a paragraph on how to confirm, which is untrue once that is done.
-  const [, instructions = ""] = answer.split(`${action.summary}\n\n`);
-  return { node, repeats: `${action.summary}\n\n${instructions.split("\n\n")[0]}` };
+  return node;
 }

@@ -1,17 +1,21 @@
-// Dates and labels. Amounts arrive already formatted, and the page does no arithmetic on them.
+// The little that the page spells for itself: the menu's dates, and a proposal's deadline. Blocks arrive ready to show.
 
-/** A bank's day such as "2026-03-09", which is the same day wherever the browser is. */
-export const day = (iso) => shortDate(new Date(`${iso}T12:00`));
+import { idsOf, say } from "./words.js";
 
-export function shortDate(date) {
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleDateString("en", { month: "short", day: "numeric", year });
+const MONTHS = idsOf("short_month");
+
+export function day(date) {
+  return say("spelling.date", { month: say(MONTHS[date.getMonth()]), day: date.getDate(), year: date.getFullYear() });
 }
 
-export const time = (date) => date.toLocaleTimeString("en", { timeStyle: "short" });
+/** A day such as "2026-03-09", which is the same day wherever the browser is. */
+export const bankDay = (iso) => day(new Date(`${iso}T12:00`));
 
-/** "get_balance" as "Get balance". */
-export const label = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+/** It names the browser's time zone, because the times in answers are in the bank's. */
+export function time(date) {
+  const parts = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+  return date.toLocaleTimeString(document.documentElement.lang, parts);
+}
 
 export const initial = (name) => ([...name][0] ?? "").toUpperCase();
 

@@ -8,16 +8,14 @@ import { byId, on } from "./dom.js";
 import { setUpHandoff } from "./handoff.js";
 import { showMenu } from "./menu.js";
 import { keep, take } from "./tab.js";
-
-const NOT_SIGNED_IN = "We couldn't sign you in. Please try again.";
-const EXPIRED = "Your session has expired. Sign in again to carry on where you left off.";
+import { say } from "./words.js";
 
 async function start() {
   const reply = new URLSearchParams(location.search);
   history.replaceState(null, "", home);
   if (reply.has("code") || reply.has("error")) {
     const signedIn = await finishSignIn(reply).catch(() => false);
-    return signedIn ? enter() : showGate(NOT_SIGNED_IN, "sign-in");
+    return signedIn ? enter() : showGate(say("page.not_signed_in"), "sign-in");
   }
   // A reload loses the tokens. While the sign-in service remembers the customer, it sends them straight back.
   if (take("signed-in")) return location.replace(await beginSignIn());
@@ -62,7 +60,7 @@ function showGate(notice, ...offered) {
 }
 
 on("session-ended", (error) =>
-  error.status === 401 ? showGate(EXPIRED, "sign-in") : showGate(error.message, "gate-sign-out"),
+  error.status === 401 ? showGate(say("page.session_expired"), "sign-in") : showGate(error.message, "gate-sign-out"),
 );
 byId("sign-in").addEventListener("click", async () => location.assign(await beginSignIn()));
 byId("gate-retry").addEventListener("click", enter);

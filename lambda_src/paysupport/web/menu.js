@@ -2,10 +2,11 @@
 
 import { accountName } from "./accounts.js";
 import { get } from "./api.js";
-import { caseItem } from "./cards.js";
 import { focusComposer } from "./composer.js";
 import { byId, el, emit, on } from "./dom.js";
-import { dotted, initial, shortDate } from "./format.js";
+import { bankDay, day, dotted, initial } from "./format.js";
+import { listItem } from "./rows.js";
+import { say } from "./words.js";
 
 const list = byId("conversations");
 let currentId = null;
@@ -29,8 +30,21 @@ async function load(from = "") {
     showConversations(page, Boolean(from));
     for (const each of [list, byId("cases")]) each.classList.add("loaded");
   } catch {
-    byId("menu-notice").textContent = "We couldn't update these lists just now.";
+    byId("menu-notice").textContent = say("page.lists_not_updated");
   }
+}
+
+function caseItem({ id, kind, urgent, opened_on: opened, payment, decision_due: due }) {
+  return listItem({
+    name: say(kind === "dispute" ? "case.dispute_label" : "case.handoff_label"),
+    badge: say(urgent ? "case.urgent_label" : "case.open_label"),
+    tone: urgent ? "bad" : "warning",
+    details: [id, say("case.opened_label", { date: bankDay(opened) })],
+    notes: [
+      payment && say("case.payment_label", { reference: payment }),
+      due && say("page.decision_due", { date: bankDay(due) }),
+    ].filter(Boolean),
+  });
 }
 
 function showConversations({ conversations, next_cursor: next }, older) {
@@ -45,7 +59,7 @@ function showConversations({ conversations, next_cursor: next }, older) {
 }
 
 function conversationItem(conversation) {
-  const about = dotted(shortDate(new Date(conversation.updated_at)), accountName(conversation.account_id));
+  const about = dotted(day(new Date(conversation.updated_at)), accountName(conversation.account_id));
   const button = el("button", { value: conversation.id }, el("bdi", conversation.title), el("small", about));
   button.addEventListener("click", () => go("open-conversation", conversation));
   return el("li", button);

@@ -2,15 +2,17 @@
 
 import { answerOf } from "./answer.js";
 import { button, el, setBusy } from "./dom.js";
+import { say } from "./words.js";
 
 export class Turn {
   #question = el("bdi");
-  #below = el("div.answer", el("p.working", "Looking into it…"));
+  #below = el("div.answer", el("p.working", say("page.working")));
 
   constructor(question) {
     this.#question.textContent = question;
     // As headings, the questions let a screen reader step through the conversation.
-    this.node = el("article.turn", el("h2.question", el("span.unseen", "You asked: "), this.#question), this.#below);
+    const heading = el("h2.question", el("span.unseen", say("page.you_asked"), " "), this.#question);
+    this.node = el("article.turn", heading, this.#below);
   }
 
   answer(reply) {
@@ -21,7 +23,7 @@ export class Turn {
   }
 
   fail(error, retry) {
-    const again = button("Try again", retry);
+    const again = button(say("page.try_again"), retry);
     this.#below.replaceChildren(el("p.notice", { role: "alert" }, error.message), el("div.buttons", again));
     countDown(again, Date.now() + error.retryAfter * 1000);
   }
@@ -29,13 +31,13 @@ export class Turn {
   /** A failed turn makes way for the next: altogether if that repeats it, or else by no longer offering to. */
   giveWay(repeated) {
     if (repeated) this.node.remove();
-    else this.#below.replaceChildren(el("p.muted", "This message was not answered."));
+    else this.#below.replaceChildren(el("p.muted", say("page.not_answered")));
   }
 }
 
 function countDown(again, until) {
   const seconds = Math.ceil((until - Date.now()) / 1000);
   setBusy(again, seconds > 0);
-  again.textContent = seconds > 0 ? `Try again in ${seconds} s` : "Try again";
+  again.textContent = seconds > 0 ? say("page.try_again_in", { seconds }) : say("page.try_again");
   if (seconds > 0) setTimeout(countDown, 250, again, until);
 }

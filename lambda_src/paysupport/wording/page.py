@@ -1,1 +1,97 @@
-"""The chat page's own labels and notices."""
+"""The chat page's own labels and notices. The browser fills in their values, so none can have a plural."""
+
+from enum import unique
+
+from paysupport.wording.catalogue import Wording
+
+
+@unique
+class PageWords(Wording):
+    title = "Payment support · {bank_name}"
+    heading = "Payment support"
+    try_again = "Try again"
+    offline = "We couldn't reach the bank. Check your connection and try again, or call us on {phone}."
+
+    # Signing in and out
+    sign_in_heading = "Help with your payments"
+    sign_in_introduction = "Check a balance, track a payment or dispute a charge, at any hour."
+    needs_javascript = "This page needs JavaScript."
+    one_moment = "One moment…"
+    sign_in = "Sign in"
+    sign_out = "Sign out"
+    call_for_a_person = "Talk to a person: call {phone}"
+    not_signed_in = "We couldn't sign you in. Please try again."
+    session_expired = "Your session has expired. Sign in again to carry on where you left off."
+
+    # A new conversation. Choosing a suggestion sends it as the customer's message.
+    account = "Account"
+    welcome = "How can we help?"
+    welcome_account = "Ask about {account_name}, or start with one of these."
+    suggest_balance = "What is my balance?"
+    suggest_transactions = "Show my recent transactions"
+    suggest_spending = "What did I spend last month?"
+    suggest_declined = "Why was my payment declined?"
+    suggest_refund = "How long does a refund take?"
+    suggest_dispute = "I want to dispute a charge"
+
+    # Asking
+    conversation = "Conversation"
+    your_message = "Your message"
+    message_hint = "Ask about a payment…"
+    send = "Send"
+    caution = "An automated assistant. Never share your PIN or password."
+    you_asked = "You asked:"
+    working = "Looking into it…"
+    working_aloud = "Working on it"
+    opening = "Opening the conversation…"
+    try_again_in = "Try again in {seconds} s"
+    not_answered = "This message was not answered."
+    start_again = "{problem} Start a new conversation to carry on."
+
+    # Around an answer
+    how_i_got_this = "How I got this"
+    ask_about = "Ask about {account_name}"
+    payment_column = "Payment"
+    amount_column = "Amount"
+    share = "{percent}%"
+    tiny_share = "<1%"
+
+    # A proposed dispute
+    confirm = "Confirm"
+    cancel = "Cancel"
+    confirm_by = "Nothing is filed unless you confirm, by {time}."
+    pending_label = "Not filed yet"
+    confirmed_label = "Filed"
+    cancelled_label = "Cancelled"
+    expired_label = "Expired"
+    refused_label = "Not filed"
+    confirmed = "You confirmed this dispute, and it was filed."
+    cancelled = "This proposal was cancelled or replaced, and filed nothing."
+    expired = "This proposal expired, and nothing was filed. Ask me again."
+
+    # The menu
+    open_menu = "Menu"
+    close_menu = "Close menu"
+    menu = "Conversations and cases"
+    new_conversation = "New conversation"
+    open_cases = "Open cases"
+    no_open_cases = "You have none."
+    decision_due = "Decision due: {date}"
+    conversations = "Conversations"
+    no_conversations = "Yours will be listed here."
+    show_older = "Show older"
+    lists_not_updated = "We couldn't update these lists just now."
+
+    # Asking for a person
+    talk_to_a_person = "Talk to a person"
+    close = "Close"
+    call_if_urgent = "If it is urgent, call us now"
+    what_happened = "Or tell our team what happened"
+    reason_lost_card = "My card is lost or stolen"
+    reason_fraud = "Someone else used my account"
+    reason_scam = "I think I was scammed"
+    reason_misdirected_transfer = "I paid the wrong person"
+    reason_freeze = "I need my account frozen"
+    reason_other = "Something else"
+    anything_to_add = "Anything to add? (optional)"
+    ask_for_a_person = "Ask for a person"
