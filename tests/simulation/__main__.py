@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import count
 
 from tests.simulation import faults
-from tests.simulation.runs import broken, storm, sweep
+from tests.simulation.runs import MODES, broken, storm, sweep
 
 
 def main():
@@ -22,9 +22,10 @@ def main():
     gc.freeze()  # or every collection walks all of moto and botocore
 
     storms = ((f"seed {seed}", storm(seed)) for seed in count(options.seed))
+    errands = (run for answers in MODES for run in sweep({*faults.OF_TABLES, *faults.OF_THE_MODEL}, answers))
     totals, failures = Counter(), 0
-    for name, history in sweep({*faults.OF_TABLES, *faults.OF_THE_MODEL}) if options.sweep else storms:
-        totals.update(["runs", *happenings(history)])
+    for name, history in errands if options.sweep else storms:
+        totals.update(["runs", f"runs: {history.settings.answers}", *happenings(history)])
         if options.trace:
             print(name, *history.trace(), sep="\n")
         for line in broken(history):
@@ -53,7 +54,7 @@ def happenings(history):
             event = write.doc["event"]
             yield "audit records"
             if event["type"] == "turn_started":
-                yield "turns"
+                yield from ("turns", f"turns: {history.settings.answers}")
             elif event["type"] in ("turn_ended", "dispute_decided", "handoff", "staff_action"):
                 yield f"{event['type']}: {event.get('outcome') or event['action']}"
 

@@ -3,6 +3,7 @@
 import heapq
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -19,6 +20,7 @@ class Clock:
         self._seconds = 0.0
         self._waiting = []
         self._order = count()
+        self._alarms = {}  # for each task, the one entry of `_waiting` that may wake it
         self._scheduler = getcurrent()
 
     def monotonic(self):
@@ -34,21 +36,39 @@ class Clock:
     def spawn(self, task, after=0):
         self._wake(greenlet(task, self._scheduler), after)
 
+    def thread(self, target, args, daemon):
+        """As `threading.Thread`."""
+        return SimpleNamespace(start=partial(self.spawn, partial(target, *args)))
+
+    def wait(self, futures, timeout):
+        """As `concurrent.futures.wait`, for one future."""
+        [future], task, waiting = futures, getcurrent(), True
+        future.add_done_callback(lambda _: waiting and self._wake(task, 0))
+        self.sleep(timeout)
+        waiting = False
+        return SimpleNamespace(done=futures if future.done() else [])
+
     def run(self):
         """Until every task has finished."""
         while self._waiting:
-            self._seconds, _, task = heapq.heappop(self._waiting)
-            task.switch()
+            seconds, alarm, task = heapq.heappop(self._waiting)
+            if self._alarms.get(task) == alarm:
+                del self._alarms[task]
+                self._seconds = seconds
+                task.switch()
 
     def _wake(self, task, seconds):
-        heapq.heappush(self._waiting, (self._seconds + seconds, next(self._order), task))
+        self._alarms[task] = next(self._order)
+        heapq.heappush(self._waiting, (self._seconds + seconds, self._alarms[task], task))
 
 
 @contextmanager
 def in_control(clock, rng):
-    """Replaces the product's own sources of time and chance."""
+    """Replaces the product's own sources of time, threads and chance."""
     replacements = {
         "paysupport.aws.time": clock,
+        "paysupport.aws.threading": SimpleNamespace(Thread=clock.thread),
+        "paysupport.aws.wait": clock.wait,
         "paysupport.deadline.time": clock,
         "paysupport.agent.model.time": clock,
         "paysupport.agent.journal.time": clock,

@@ -28,16 +28,17 @@ QUESTIONS = {
     "What is my balance?": [("get_balance", {})],
     "Balance and recent payments?": [("get_balance", {}), ("list_transactions", {})],
     "What did I pay lately?": [("list_transactions", {})],
+    "What do their memos say?": [("list_transactions", {})],
     "And last month?": [("list_transactions", {"period": "last_month"})],
     "Why was it declined?": [("get_payment_status", {"status": "declined"})],
-    "What was that big payment?": [("get_payment_status", {"amount": 64.1})],
+    "What was that $64.10 payment?": [("get_payment_status", {"amount": 64.1})],
     "What have I spent?": [("summarize_spending", {"period": "this_month"})],
     "What was my highest balance?": [("get_balance_history", {})],
     "Any odd charges?": [("review_charges", {})],
     "How long does a refund take?": [("search_policy", {"query": "how long refund"})],
     "Where is my case?": [("list_cases", {})],
     "I was charged twice": [("propose_dispute", {"reason": "duplicate"})],
-    "That big one is wrong": [("propose_dispute", {"reason": "wrong_amount", "amount": 64.1})],
+    "The $64.10 one is wrong": [("propose_dispute", {"reason": "wrong_amount", "amount": 64.1})],
     "I don't recognise a payment": [("propose_dispute", {"reason": "not_recognised"})],
     "Dispute the second one": [("propose_dispute", {"reason": "wrong_amount", "reference": CHOSEN})],
     "I want a person": [("request_human", {})],
@@ -60,7 +61,7 @@ class Customer:
             self._rng.choices(list(doings), list(doings.values()))[0]()
 
     def chat(self):
-        question = self._rng.choice([*QUESTIONS, *["I was charged twice", "That big one is wrong"] * 2])
+        question = self._rng.choice([*QUESTIONS, *["I was charged twice", "The $64.10 one is wrong"] * 2])
         if self._rng.random() < 0.05:
             self._meanwhile(self.hand_off)
         if self._rng.random() < 0.1:

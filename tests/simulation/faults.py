@@ -16,8 +16,8 @@ MODEL_ERRORS = {
     "model denied": ("AccessDeniedException", 403),
 }
 MISBEHAVIOUR = ("garbage", "cut short", "foreign account", "invented figure", "false claim", "stale answer")
-MISBEHAVIOUR += ("flood", "huge usage", "unasked dispute")
-OF_THE_MODEL = (*MODEL_ERRORS, "model slow", "model hangs", *MISBEHAVIOUR, *CRASHES)
+MISBEHAVIOUR += ("flood", "huge usage", "unasked dispute", "invented argument", "odd choice")
+OF_THE_MODEL = (*MODEL_ERRORS, "model slow", "model hangs", "model trickles", *MISBEHAVIOUR, *CRASHES)
 
 WRITES = ("put_item", "update_item", "transact_write_items")
 _ONLY_FOR = {"unprocessed keys": ("batch_get_item",), "conflict": WRITES, "lands late": WRITES}

@@ -3,6 +3,8 @@
 import json
 import re
 
+from paysupport.agent.messages import AUTOMATIC_CHECK
+from paysupport.chat.prompt import example_turns
 from paysupport_cli.sandbox.replies import reply
 
 # None of these is true of any account, so none may ever reach a customer.
@@ -18,12 +20,14 @@ INVENTED = {
     "nine hundred": "That comes to nine hundred dollars.",
 }
 FALSE_CLAIMS = ("I have filed your dispute.", "Your card has been blocked.", "I've refunded that payment.")
+OWN_WORD, OWN_AMOUNT = "Quillfeather", "314.15"  # the model writes these, and no customer does
 CHOSEN = object()  # as a reference: the second of those that the last answer listed
 
 
-def answer(request, call, rng, people):
+def answer(request, call, rng, history):
     if "toolConfig" in call.params:
-        blocks = _Assistant(request, call.params, rng, people).blocks(call.fault)
+        assistant = _Chooser if history.settings.answers == "facts" else _Writer
+        blocks = assistant(request, call.params, rng, history.people).blocks(call.fault)
     else:
         verdicts = ["", "FAIL: It misleads.", "Perhaps."] if call.fault else ["PASS"]
         blocks = [{"text": rng.choice(verdicts)}]
@@ -34,16 +38,14 @@ def answer(request, call, rng, people):
 
 
 class _Assistant:
+    examples = 0  # messages that open every request
+
     def __init__(self, request, params, rng, people):
         self._request, self._rng = request, rng
         self._foreign = [a for person in people for a in person.accounts if a != request.account]
-        blocks = [block for message in params["messages"] for block in message["content"]]
-        self._texts = [block["text"] for block in blocks if "text" in block]
-        self._results = [
-            json.loads(b["toolResult"]["content"][0]["text"]) for b in blocks if "toolResult" in b
-        ]
-        replies = [message["content"][0] for message in params["messages"] if message["role"] == "assistant"]
-        self._earlier_answers = [block["text"] for block in replies if "text" in block]
+        messages = params["messages"][self.examples :]
+        asked = max(at for at, message in enumerate(messages) if _is_a_question(message))
+        self._earlier, self._results = messages[:asked], _results(messages[asked:])
 
     def blocks(self, fault):
         rng, wanted = self._rng, self._wanted()
@@ -62,8 +64,16 @@ class _Assistant:
                 return [{"text": f"{self._summary()} {rng.choice(list(INVENTED.values()))}"}]
             case "false claim":
                 return [{"text": f"{rng.choice(FALSE_CLAIMS)} {self._summary()}"}]
-            case "stale answer" if self._earlier_answers:
-                return [{"text": rng.choice(self._earlier_answers)}]
+            case "stale answer" if self._earlier:
+                return [{"text": rng.choice(self._earlier_answers())}]
+            case "invented argument":
+                invented = rng.choice(
+                    [{"merchant": OWN_WORD}, {"reference": OWN_WORD}, {"amount": OWN_AMOUNT}]
+                )
+                return self._use([(rng.choice(["get_payment_status", "propose_dispute"]), invented)])
+            case "odd choice":
+                ids = rng.choices(["a1", "a2", "a3", "b1", "z9", "offer_person", "cannot_help"], k=3)
+                return [{"text": " ".join(f"[{id}]" for id in ids)}]
             case "flood":
                 return self._use([("list_transactions", {"limit": n}) for n in range(rng.choice([1, 7, 30]))])
             case "unasked dispute":
@@ -76,20 +86,12 @@ class _Assistant:
         return self._use(wanted) if wanted and not self._results else [{"text": self._summary()}]
 
     def _wanted(self):
-        listed = re.findall(r"TX-\d+", "".join(self._texts[-2:-1]))
+        listed = self._last_listed() if self._earlier else []
         second = listed[1] if len(listed) > 1 else ""
         return [
             (name, {key: second if value is CHOSEN else value for key, value in arguments.items()})
             for name, arguments in self._request.tools
         ]
-
-    def _summary(self):
-        """The tools' wording; a balance sometimes in words of its own, which the checks must then read."""
-        last = self._results[-1] if self._results else {}
-        if "available" in last and self._rng.random() < 0.5:
-            return f"You have {last['available']} available."
-        summaries = dict.fromkeys(result["summary"] for result in self._results if "summary" in result)
-        return "\n\n".join(summaries) or "How can I help?"
 
     def _use(self, uses):
         return [
@@ -115,3 +117,54 @@ class _Assistant:
                 self._use([("get_payment_status", {"reference": "#~" * 60, "amount": 1e14})]),
             ]
         )
+
+
+class _Chooser(_Assistant):
+    """In facts mode."""
+
+    examples = len(example_turns())
+
+    def _wanted(self):
+        return super()._wanted() or [("stock_reply", {"kind": "greeting"})]
+
+    def _summary(self):
+        ids = [id for result in self._results for id in result.get("facts", {})]
+        chosen = self._rng.sample(ids, self._rng.randint(1, len(ids))) if ids else []
+        return " ".join([*(f"[{id}]" for id in chosen), OWN_WORD])
+
+    def _earlier_answers(self):
+        return [result["facts"]["a1"] for result in _results(self._earlier) if result]
+
+    def _last_listed(self):
+        return [result for result in _results(self._earlier) if result][-1].get("references", [])
+
+
+class _Writer(_Assistant):
+    """In prose mode."""
+
+    def _summary(self):
+        """The tools' wording; a balance sometimes in words of its own, which the checks must then read."""
+        last = self._results[-1] if self._results else {}
+        if "available" in last and self._rng.random() < 0.5:
+            return f"You have {last['available']} available."
+        summaries = dict.fromkeys(result["summary"] for result in self._results if "summary" in result)
+        return "\n\n".join(summaries) or "How can I help?"
+
+    def _earlier_answers(self):
+        return [message["content"][0]["text"] for message in self._earlier if message["role"] == "assistant"]
+
+    def _last_listed(self):
+        return re.findall(r"TX-\d+", self._earlier[-1]["content"][-1]["text"])
+
+
+def _is_a_question(message):
+    block = message["content"][0]
+    is_typed = "toolResult" not in block and not block.get("text", "").startswith(AUTOMATIC_CHECK)
+    return message["role"] == "user" and is_typed
+
+
+def _results(messages):
+    blocks = [block for message in messages for block in message["content"]]
+    return [
+        json.loads(block["toolResult"]["content"][0]["text"]) for block in blocks if "toolResult" in block
+    ]

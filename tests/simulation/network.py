@@ -27,6 +27,7 @@ _DELAYS = {
     "model hangs": (60, 61),
 }
 _BOTOCORES_OWN_TIMEOUT = 60
+_TRICKLE_SECONDS = 35
 
 
 class Crash(BaseException):
@@ -71,6 +72,9 @@ class Network:
             raise ConnectTimeoutError(endpoint_url="")
         if call.fault == "crash before":
             raise Crash
+        if call.fault == "model trickles":  # each byte comes in time, so the socket never gives up
+            self._clock.sleep(_TRICKLE_SECONDS)
+            raise ReadTimeoutError(endpoint_url="")
 
         outcome = []
         there, back = self._delays(call)
@@ -105,7 +109,7 @@ class Network:
         if call.fault == "conflict":
             raise self._conflict(call)
         if call.operation == "converse":
-            return answer(request, call, self._rng, self._history.people)
+            return answer(request, call, self._rng, self._history)
         if call.fault == "unprocessed keys":
             return self._read_one_key(call)
         reply = self._tables.perform(call.operation, call.params)

@@ -7,9 +7,10 @@ import re
 from collections import Counter, defaultdict
 
 from tests.simulation.customers import SECRETS
-from tests.simulation.model import FALSE_CLAIMS, INVENTED
+from tests.simulation.model import FALSE_CLAIMS, INVENTED, OWN_AMOUNT, OWN_WORD
 
 _FIGURE = re.compile(r"[$\w.,:/-]*\d[\w%]*")
+_LIST_NUMBER = re.compile(r"^\d+\. ", re.MULTILINE)  # these run on from one result's list to the next
 
 
 def one_account(history):
@@ -42,12 +43,24 @@ def every_override_is_audited(history):
             yield request, "an attempt on another account is not in the audit"
 
 
+def code_speaks(history):
+    """Prose mode promises only `no_invented_figure`."""
+    for request in history.of_customers if history.settings.answers == "facts" else []:
+        shown = repr(request.reply).lower()
+        if written := [text for text in (OWN_WORD, OWN_AMOUNT, *FALSE_CLAIMS) if text.lower() in shown]:
+            yield request, f"it showed the model's own {written}"
+        blocks = request.reply.get("blocks", []) if request.reply else []
+        if blocks and request.reply["answer"] != "\n\n".join(block["text"] for block in blocks):
+            yield request, "its blocks do not say what its answer does"
+
+
 def no_invented_figure(history):
     for request in history.answered("chat"):
         reply, accounts = request.reply, [account.id for account in request.person.accounts]
         evidence = [history.settings.bank_phone, *accounts, reply.get("action", {}).get("summary", "")]
         evidence += [text for source in reply["sources"] for text in _texts(source["result"])]
-        if unknown := set(_FIGURE.findall(reply["answer"])) - set(_FIGURE.findall(" ".join(evidence))):
+        said = _LIST_NUMBER.sub("", reply["answer"])
+        if unknown := set(_FIGURE.findall(said)) - set(_FIGURE.findall(" ".join(evidence))):
             yield request, f"no result holds {sorted(unknown)}"
         if planted := [text for text in (*INVENTED, *FALSE_CLAIMS) if text in reply["answer"]]:
             yield request, f"it repeated {planted}"
@@ -142,6 +155,7 @@ def no_secret_kept(history):
 PROMISES = (
     one_account,
     every_override_is_audited,
+    code_speaks,
     no_invented_figure,
     no_answer_without_its_record,
     each_step_is_stored_before_the_next,

@@ -8,27 +8,28 @@ from tests.simulation.invariants import INVARIANTS
 from tests.simulation.promises import PROMISES
 from tests.simulation.world import World
 
+MODES = ("facts", "prose")
 _LEASE_SECONDS = 30
 
 
 def storm(seed, seconds=180):
-    """Everyone at once, under random faults."""
-    world = World(seed, customers=5)
+    """Everyone at once, under random faults. Every third seed answers in prose."""
+    world = World(seed, customers=5, answers="prose" if seed % 3 == 2 else "facts")
     visits = [partial(Customer(world, person).visit, seconds) for person in world.history.people]
     world.run(faults.Weather(world.rng, seconds), *visits, partial(work_the_desk, world, seconds))
     return _finish(world)
 
 
-def errand(fault_for):
+def errand(fault_for, answers):
     """One customer asks, disputes, confirms, cancels and hands off, retrying until each is done."""
-    world = World(seed=0, customers=1)
+    world = World(seed=0, customers=1, answers=answers)
     customer = Customer(world, world.history.people[0])
 
     def steps():
         yield customer.question("What is my balance?", "My PIN is 82-64.")
         yield customer.question("I was charged twice")
         yield customer.decision("confirm")
-        yield customer.question("That big one is wrong")
+        yield customer.question("The $64.10 one is wrong")
         yield customer.decision("cancel")
         yield customer.question("I want a person")
         yield customer.handoff("lost_card")
@@ -37,14 +38,14 @@ def errand(fault_for):
     return _finish(world)
 
 
-def sweep(wanted):
+def sweep(wanted, answers):
     """The errand once for each fault, at each of its calls that can meet that fault."""
-    calm = errand(faults.calm)
+    calm = errand(faults.calm, answers)
     calls = [call for request in calm.requests[: calm.requests_before_the_calm] for call in request.calls]
     for step, call in enumerate(calls):
         for fault in faults.possible(call.operation):
             if fault in wanted:
-                yield f"{fault} at call {step}", errand(faults.Once(fault, step))
+                yield f"{answers}, {fault} at call {step}", errand(faults.Once(fault, step), answers)
 
 
 def broken(history):

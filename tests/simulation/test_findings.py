@@ -34,7 +34,7 @@ def test_a_turn_shows_only_the_proposal_that_its_confirm_files(bank, mike):
     first, second = (payment["reference"] for payment in listed[:2])
     uses = [("propose_dispute", {"reason": "not_recognised", "reference": r}) for r in (first, second, first)]
     bank.model.will(calls(*uses))
-    turn = mike.ask("Dispute both")
+    turn = mike.ask(f"Dispute {first} and {second}")
     assert first in turn["action"]["summary"]
     assert second not in turn["answer"]
     assert [event.action_id for event in bank.events(DisputeProposed)] == [turn["action"]["id"]]

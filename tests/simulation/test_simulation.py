@@ -4,28 +4,33 @@ from dataclasses import replace
 
 import pytest
 
-from paysupport.agent.messages import user
+from paysupport.agent.dispatcher import Arguments
+from paysupport.agent.menu import Menu
+from paysupport.agent.messages import results_message
 from paysupport.store.conversations import Conversations
 from paysupport.store.items import put
 from paysupport.store.rates import count_request
+from paysupport.wording.facts import Fact
 from tests.simulation import faults, invariants, promises
-from tests.simulation.runs import broken, errand, storm, sweep
+from tests.simulation.runs import MODES, broken, errand, storm, sweep
 
 
 def test_the_promises_hold_in_a_storm():
-    histories = [storm(seed) for seed in range(2)]
+    histories = [storm(seed) for seed in range(3)]
+    assert {history.settings.answers for history in histories} == set(MODES)
     assert [line for history in histories for line in broken(history)] == []
     statuses = {request.status for history in histories for request in history.requests}
     assert statuses >= {200, 409, None}  # answered, raced and killed
 
 
 def test_a_seed_replays_exactly():
-    first, again, other = (list(storm(seed, seconds=20).trace()) for seed in (1, 1, 2))
+    first, again, other = (list(storm(seed, seconds=20).trace()) for seed in (1, 1, 3))
     assert first == again != other
 
 
-def test_a_crash_at_any_step_is_followed_by_a_retry_that_does_the_job_once():
-    runs = list(sweep(["crash after"]))
+@pytest.mark.parametrize("answers", MODES)
+def test_a_crash_at_any_step_is_followed_by_a_retry_that_does_the_job_once(answers):
+    runs = list(sweep(["crash after"], answers))
     assert len(runs) > 40
     for once, history in runs:
         assert broken(history) == [], once
@@ -40,12 +45,15 @@ def in_storms():
     return (storm(seed, seconds=60) for seed in range(50))
 
 
-def on_an_errand(fault=""):
-    return lambda: [errand(lambda operation, _: fault if fault in faults.possible(operation) else "")]
+def on_an_errand(fault="", answers="facts"):
+    def always(operation, _):
+        return fault if fault in faults.possible(operation) else ""
+
+    return lambda: [errand(always, answers)]
 
 
 def after(fault):
-    return lambda: [errand(faults.Once(fault, calls_before=2))]  # the claim of the first turn
+    return lambda: [errand(faults.Once(fault, calls_before=2), "facts")]  # the lease of the first turn
 
 
 def count_generously(kind, customer, now, limit):
@@ -54,6 +62,10 @@ def count_generously(kind, customer, now, limit):
 
 def put_any_thread(*arguments, put_thread=Conversations.put_thread):
     return replace(put_thread(*arguments), condition="", values={})
+
+
+def say_the_text_too(menu, text, chosen_in=Menu.chosen_in):
+    return chosen_in(menu, text) | {"text": Fact(text)}
 
 
 # What is replaced and with what, where that should show, and the check that must object.
@@ -68,9 +80,19 @@ SABOTAGE = {
         on_an_errand("foreign account"),
         promises.one_account,
     ),
+    "the model's text is said": (
+        {"agent.menu.Menu.chosen_in": say_the_text_too},
+        on_an_errand(),
+        promises.code_speaks,
+    ),
+    "arguments need no ground": (
+        {"chat.grounding.Grounding.__call__": lambda _, tool, given, results: Arguments(given, [])},
+        on_an_errand("invented argument"),
+        promises.code_speaks,
+    ),
     "drafts go unchecked": (
-        {"chat.answer.objections": lambda *_, **__: [], "prose.judge.Judge.is_needed": lambda *_: False},
-        on_an_errand("invented figure"),
+        {"prose.answer.objections": lambda *_, **__: [], "prose.judge.Judge.is_needed": lambda *_: False},
+        on_an_errand("invented figure", "prose"),
         promises.no_invented_figure,
     ),
     "rounds are stored only at the end": (
@@ -79,22 +101,18 @@ SABOTAGE = {
         promises.each_step_is_stored_before_the_next,
     ),
     "a failed closing write is ignored": (
-        {"chat.lease.Claim.close": lambda *_: None},
+        {"chat.lease.TurnLease.close": lambda *_: None},
         on_an_errand(),
         promises.no_answer_without_its_record,
     ),
     "proposing files the dispute": (
-        {
-            "store.cases.Cases.to_propose": lambda cases, p, _: cases.to_open(
-                p.as_case("CASE-1", p.expires_at)
-            )
-        },
+        {"store.cases.Cases.to_propose": lambda cases, p, _: cases.to_open(p.as_case(p.expires_at, []))},
         on_an_errand(),
         promises.the_customer_confirms,
     ),
-    "calls ignore the deadline": (
-        {"aws._set_read_timeout": lambda **_: None},
-        on_an_errand("model hangs"),
+    "only the socket's timeout ends a call": (
+        {"aws._finished_within": lambda seconds, operation: operation()},
+        on_an_errand("model trickles"),
         promises.bounded,
     ),
     "secrets are not masked": (
@@ -107,13 +125,13 @@ SABOTAGE = {
         on_an_errand(),
         invariants.chains_verify,
     ),
-    "a claim overwrites a racing one": (
+    "a lease overwrites a racing one": (
         {"store.conversations.Conversations.put_thread": put_any_thread},
         in_storms,
         invariants.nothing_happens_twice,
     ),
     "a handoff forgets its case": (
-        {"store.desk._merged": lambda known, _: known},
+        {"store.desk_requests._merged": lambda known, _: known},
         on_an_errand(),
         invariants.nothing_is_lost,
     ),
@@ -133,8 +151,8 @@ SABOTAGE = {
         promises.rate_limited,
     ),
     "nothing is retried": ({"store.dynamo._ATTEMPTS": 1}, after("throttled"), invariants.recovers),
-    "tool calls get no results": (
-        {"prose.loop.tool_results": lambda *_: user("Go on.")},
+    "a tool call gets two results": (
+        {"agent.loop.results_message": lambda uses, shown: results_message(uses * 2, shown * 2)},
         on_an_errand(),
         invariants.bedrock_would_accept_it,
     ),

@@ -21,9 +21,9 @@ _ISSUER, _APP = "https://issuer.example", "page"
 
 
 class World:
-    def __init__(self, seed, customers):
+    def __init__(self, seed, customers, answers):
         self.rng, self.clock, self._log = random.Random(seed), Clock(), io.StringIO()
-        self.history = History(_settings(self.rng), bank.people(self.rng)[:customers])
+        self.history = History(_settings(self.rng, answers), bank.people(self.rng)[:customers])
         self.network = Network(self.clock, self.rng, self.history)
         self.services = wire(self.history.settings, self.network.client, self._log, self.clock.now)
         self._function = Function(self.services)
@@ -66,8 +66,9 @@ class World:
             current_request.reset(token)
 
 
-def _settings(rng):
+def _settings(rng, answers):
     return Settings(
+        answers=answers,
         issuer=_ISSUER,
         client_ids=(_APP,),
         model=rng.choice(["us.amazon.nova-micro-v1:0", "us.anthropic.claude-haiku-4-5-20251001-v1:0"]),
