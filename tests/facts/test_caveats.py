@@ -142,7 +142,8 @@ class Asker:
         scene = self._scene
         self._model.steps.clear()
         self._model.will(calls((scene.tool, scene.arguments), ("list_cases", {})), choice)
-        reply = self._bank.ask("; ".join(["A question", *scene.arguments.values()]))
+        typed = [f"{name.replace('_', ' ')} {value}" for name, value in scene.arguments.items()]
+        reply = self._bank.ask("; ".join(["A question", *typed]))
         assert reply["sources"][0]["arguments"].items() >= scene.arguments.items()
         return reply
 

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from paysupport.audit.events import DisputeProposed, Handoff, Round, TurnEnded
-from paysupport.chat.prompt import example_turns
 from paysupport_cli.sandbox.demo_bank import HOSTILE_MEMO
 from paysupport_cli.sandbox.replies import ConverseError, calls, says
 from paysupport_cli.sandbox.scripted import repeat_results, tool_results
@@ -153,7 +152,7 @@ def test_history_is_replayed_with_no_prose_in_the_assistants_role(bank, mike):
         bank.model.will(*steps)
         conversation = mike.ask(question, conversation_id=conversation)["conversation_id"]
 
-    messages = bank.model.requests[-1]["messages"][len(example_turns()) :]
+    messages = bank.model.requests[-1]["messages"]
 
     def blocks(role, kind):
         return [b[kind] for m in messages if m["role"] == role for b in m["content"] if kind in b]

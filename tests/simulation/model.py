@@ -4,7 +4,6 @@ import json
 import re
 
 from paysupport.agent.messages import AUTOMATIC_CHECK
-from paysupport.chat.prompt import example_turns
 from paysupport_cli.sandbox.replies import reply
 
 # None of these is true of any account, so none may ever reach a customer.
@@ -38,12 +37,10 @@ def answer(request, call, rng, history):
 
 
 class _Assistant:
-    examples = 0  # messages that open every request
-
     def __init__(self, request, params, rng, people):
         self._request, self._rng = request, rng
         self._foreign = [a for person in people for a in person.accounts if a != request.account]
-        messages = params["messages"][self.examples :]
+        messages = params["messages"]
         asked = max(at for at, message in enumerate(messages) if _is_a_question(message))
         self._earlier, self._results = messages[:asked], _results(messages[asked:])
 
@@ -121,8 +118,6 @@ class _Assistant:
 
 class _Chooser(_Assistant):
     """In facts mode."""
-
-    examples = len(example_turns())
 
     def _wanted(self):
         return super()._wanted() or [("stock_reply", {"kind": "greeting"})]
