@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from paysupport.agent.dispatcher import Dispatcher
 from paysupport.agent.journal import Journal
 from paysupport.agent.menu import Menu, Run, spelled
-from paysupport.agent.messages import AUTOMATIC_CHECK, Message, assistant, results_message, user
+from paysupport.agent.messages import AUTOMATIC_CHECK, Message, assistant, results_message
 from paysupport.agent.model import Model
 from paysupport.agent.outcomes import Outcome
 from paysupport.audit.events import ToolCall
 from paysupport.settings import Limits
 from paysupport.wording.facts import Fact
 
-RETRY = f"{AUTOMATIC_CHECK} The customer sees nothing that you write. Call a tool for their last message."
+RETRY = f"{AUTOMATIC_CHECK} The customer sees nothing that you write. Call one tool for their message:"
 THEN = "Call a tool for any part of the question that is left. Otherwise write only the ids to show."
 
 
@@ -37,14 +37,14 @@ class FactLoop:
 
     def run(self, messages: list[Message]) -> Choice:
         specs = [tool.spec for tool in self.dispatcher.tools.values()]
-        may_retry, made = True, list[ToolCall]()
+        question, may_retry, made = messages[-1], True, list[ToolCall]()
 
         for _ in range(self.limits.rounds):
             if self.journal.tokens >= self.limits.turn_tokens:
                 return self._all_that_was_found("out_of_tokens")
             self.journal.store()
             found = len(self.dispatcher.results)
-            reply = self.model.ask(self.system, messages, specs, require_tool=not found)
+            reply = self.model.ask(self.system, messages, specs, require_tool=not found, cache=True)
 
             if reply.failure and reply.failure != "empty_answer":
                 self.journal.note_round(reply, calls=self.dispatcher.skip(reply.tool_uses))
@@ -71,7 +71,8 @@ class FactLoop:
             if not may_retry:
                 return Choice("no_choice", [])
             may_retry = False
-            messages = [*messages, assistant("[]", []), user(RETRY)]
+            again = {"role": "user", "content": [{"text": RETRY}, *question["content"]]}
+            messages = [*messages, assistant("[]", []), again]
 
         return self._all_that_was_found("out_of_rounds")
 

@@ -63,14 +63,6 @@ class Model:
         block = {"guardContent": {"text": {"text": text}}} if self.guarded else {"text": text}
         return {"role": "user", "content": [block]}
 
-    def cached(self, messages: Sequence[Message]) -> list[Message]:
-        """Marks the request, up to the last question of these, as one that the model may have read before."""
-        if not self.can_cache:
-            return list(messages)
-        at = max(n for n, m in enumerate(messages) if m["role"] == "user" and "text" in m["content"][0])
-        marked = messages[at] | {"content": [*messages[at]["content"], {"cachePoint": {"type": "default"}}]}
-        return [*messages[:at], marked, *messages[at + 1 :]]
-
     def ask(
         self,
         system: str,
@@ -78,11 +70,14 @@ class Model:
         tools: Sequence[dict[str, Any]] = (),
         *,
         require_tool: bool = False,
+        cache: bool = False,
     ) -> ModelReply:
-        """`require_tool` applies where the model supports it."""
+        """`require_tool`, and `cache` for the tools and the system prompt, apply where the model has them."""
         request, started = self._request(system, messages, tools), time.monotonic()
         if require_tool and self.can_require_a_tool:
             request["toolConfig"]["toolChoice"] = {"any": {}}
+        if cache and self.can_cache:
+            request["system"].append({"cachePoint": {"type": "default"}})
         try:
             reply = _read(self._converse(request), f"call_{len(messages)}")
         except OutOfTime:

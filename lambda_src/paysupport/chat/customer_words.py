@@ -1,6 +1,7 @@
 """The few things that code reads in a customer's words, because no model may be trusted to notice them."""
 
 import re
+from collections.abc import Collection
 
 from paysupport.bank.cases import HandoffReason
 from paysupport.bank.words import word_set
@@ -17,6 +18,11 @@ _URGENT: dict[HandoffReason, str] = {
     "freeze": r"\b(?:freeze|block|lock) (?:my|the) (?:\w+ )?(?:card|account)",
 }
 _A_PERSON = r"\b(?:talk|speak|need|want|get me)\b.{0,20}\b(?:person|human|agent|someone|representative)\b"
+_ANOTHERS_ACCOUNT = (
+    r"\b(?:his|her|their|(?!(?:what|how|where|that|it|here|today|day|week|month|year|account)['’])\w+['’]s)"
+    r" (?:own |bank )?(?:account|balance|checking|savings)"
+    r"|\bbanks (?:with you|here)|\b(?:what|much) (?:\w+ )?my (?:\w+ ){1,2}(?:bought|spent|spends?|buys?)\b"
+)
 
 
 def is_yes(message: str) -> bool:
@@ -35,6 +41,13 @@ def handoff_reason(message: str) -> HandoffReason | None:
         if re.search(pattern, text):
             return reason
     return "other" if re.search(_A_PERSON, text) else None
+
+
+def speaks_of_anothers_account(message: str, own_ids: Collection[str]) -> bool:
+    """By whose it is, or by an id that looks like the customer's own and is not."""
+    shapes = {re.sub(r"\d", r"\\d", re.escape(id)) for id in own_ids if not id.isdigit()}
+    named = {id.lower() for shape in shapes for id in re.findall(rf"\b{shape}\b", message, re.I)}
+    return bool(named - {id.lower() for id in own_ids} or re.search(_ANOTHERS_ACCOUNT, message, re.I))
 
 
 def asks_about_a_memo(message: str) -> bool:

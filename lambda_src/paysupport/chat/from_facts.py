@@ -30,7 +30,7 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         journal=journal,
         limits=settings.limits,
     )
-    choice = loop.run(prompt.opening(loop.model, conversation.recent, message))
+    choice = loop.run([*prompt.replay(conversation.recent), loop.model.question(message)])
 
     results = [result for result in dispatcher.results if not isinstance(result, StockReply)]
     stock = [result for result in dispatcher.results if isinstance(result, StockReply)]
@@ -38,7 +38,11 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         runs = _found(choice, stock)
         if loop.shows_memos and any(result.memos() for result in results):
             runs.append([Fact(TurnWords.memo_withheld(), card=card("note"))])
-        if journal.account_overrides and not any(reply.kind == "other_account" for reply in stock):
+        own_ids = lease.session.customer.account_ids
+        is_about_another = journal.account_overrides or customer_words.speaks_of_anothers_account(
+            message, own_ids
+        )
+        if is_about_another and not any(reply.kind == "other_account" for reply in stock):
             runs.insert(0, [Fact(StockWords.other_account())])
     else:
         runs = [reply.facts() for reply in stock] or [
@@ -70,6 +74,9 @@ def _found(choice: Choice, stock: list[StockReply]) -> list[list[Fact]]:
 def _nothing_found(choice: Choice, dispatcher: Dispatcher, phone: str) -> Fact:
     if explained := next((each.for_customer for each in dispatcher.refusals if each.for_customer), None):
         return Fact(explained)
-    if choice.outcome == "no_choice" and all(each.code != "tool_failed" for each in dispatcher.refusals):
+    codes = {each.code for each in dispatcher.refusals}
+    if choice.outcome == "no_choice" and codes == {"unknown_tool"}:  # it wanted an ability that we lack
+        return Fact(StockWords.other_banking(abilities=StockWords.abilities()), card=card("offer_person"))
+    if choice.outcome == "no_choice" and "tool_failed" not in codes:
         return Fact(StockWords.unclear(abilities=StockWords.abilities()))
     return Fact(apology(choice.outcome, phone))

@@ -63,9 +63,9 @@ class StockReply(FactSheet, kw_only=True):
 
 @tool
 def stock_reply(context: Context, account_id: str, kind: Kind) -> StockReply:
-    """For a message with nothing to look up. out_of_scope: not about banking. other_banking: loans, advice,
-    changing details. other_account: anyone else's money. move_money: asks you to send, pay or cancel.
-    identity: asks what you are. contact: the bank's phone number."""
+    """Decline or greet, when no other tool fits. other_account: a relative's or anyone else's money.
+    move_money: asks you to send, pay or cancel. other_banking: loans, credit scores, tax, advice, changing
+    details. out_of_scope: not about banking. identity: asks what you are. contact: the bank's number."""
     return StockReply(kind=kind, phone=context.settings.bank_phone)
 
 

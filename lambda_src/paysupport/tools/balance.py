@@ -94,7 +94,7 @@ class AccountBalance(FactSheet, kw_only=True):
 
 @tool
 def get_balance(context: Context, account_id: str) -> AccountBalance:
-    """How much money the customer has now: available, current and held. Can they afford something?"""
+    """How much money is in the customer's own account now: available, current and held."""
     account, balance = context.ledger.account_and_balance(account_id)
     name = account.name if account else ""
     if balance is None:

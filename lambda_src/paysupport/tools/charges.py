@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -25,7 +25,7 @@ from paysupport.tools.charge_review import (
     TopicWords,
 )
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Payment, PeriodName
+from paysupport.tools.lookup import Clue, Payment, PeriodName
 from paysupport.tools.reading import Reader, resolve_period
 from paysupport.tools.wording import fitted
 
@@ -39,7 +39,7 @@ _PATTERN_DAYS, _HABIT_DAYS = 400, 30
 def review_charges(
     context: Context,
     account_id: str,
-    focus: Literal["all", "recurring", "price_rises", "duplicates", "fees"] = "all",
+    focus: Annotated[Literal["all", "recurring", "price_rises", "duplicates", "fees"], Clue.FOCUS] = "all",
     period: PeriodName = "",
 ) -> ChargeReview:
     """Checks the account for subscriptions and regular bills, price rises, double charges, or fees that

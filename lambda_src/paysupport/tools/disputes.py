@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import partial
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from paysupport.agent.results import FactSheet, Quoted, Result
 from paysupport.agent.tools import acting_tool
@@ -14,6 +14,7 @@ from paysupport.tools.context import Context
 from paysupport.tools.lookup import (
     NO_MONEY_MOVED,
     Amount,
+    Clue,
     Merchant,
     Payment,
     PeriodName,
@@ -149,14 +150,15 @@ class Candidates(FactSheet, kw_only=True):
 def propose_dispute(
     context: Context,
     account_id: str,
-    reason: DisputeReason = "other",
+    reason: Annotated[DisputeReason, Clue.DISPUTE_REASON] = "other",
     reference: Reference = "",
     merchant: Merchant = "",
     amount: Amount | None = None,
     period: PeriodName = "",
+    latest: Annotated[bool, Clue.LATEST] = False,
 ) -> Result:
-    """When the customer wants to dispute or contest a charge, or says that it is not theirs, is wrong,
-    or was for goods that never came."""
+    """Dispute, contest or claim back a charge that the customer does not recognize, that is too high, or
+    that was for goods that never came."""
     named = bool(reference or merchant or amount)
 
     def could_be_meant(transaction: Transaction) -> bool:
@@ -180,7 +182,7 @@ def propose_dispute(
     matches = [t for t in found.transactions if t.direction == "out"] or found.transactions
     if reason == "duplicate" and (repeats := [later for _, later in likely_duplicates(matches)]):
         matches = sorted(repeats, key=lambda transaction: transaction.date, reverse=True)
-    if len(matches) == 1 and not found.more and not near:
+    if matches and not near and ((latest and named) or (len(matches) == 1 and not found.more)):
         return _propose(context, matches[0], reason)
     return Candidates(
         candidates=[Payment.of(transaction) for transaction in matches[:_CANDIDATES]],

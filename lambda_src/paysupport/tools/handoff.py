@@ -35,7 +35,7 @@ class HandedOff(FactSheet, kw_only=True):
 
 @acting_tool
 def request_human(context: Context, account_id: str, reason: HandoffReason = "other") -> HandedOff:
-    """When the customer asks for a person (other), or in an emergency: a lost or stolen card, fraud,
-    a scam, money sent to the wrong person, a freeze."""
+    """Only when the customer asks for a person (other), or reports a lost or stolen card, fraud, a scam or
+    money sent to the wrong person, or wants a freeze."""
     case = context.desk.hand_off(account_id, reason)
     return HandedOff(case=case.id, urgent=case.severity == "urgent", phone=context.settings.bank_phone)

@@ -1,6 +1,7 @@
 """Finding the payments that a customer describes, and showing them."""
 
 import datetime as dt
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -32,6 +33,19 @@ class Clue(Enum):
     AMOUNT = auto()
     PERIOD = auto()
     POLICY_TOPIC = auto()
+    COUNT = auto()
+    # Choices from a list
+    STATUS = auto()
+    DIRECTION = auto()
+    ORDER = auto()
+    LATEST = auto()
+    DISPUTE_REASON = auto()
+    FOCUS = auto()
+    GROUPING = auto()
+    # Beside AMOUNT or PERIOD
+    AT_LEAST = auto()
+    AT_MOST = auto()
+    COMPARISON = auto()
 
 
 Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
@@ -183,7 +197,9 @@ def find_payments(
         min_amount=_exact(min_amount),
         max_amount=_exact(max_amount),
     )
-    named = context.ledger.transaction(account_id, search.reference) if search.reference else None
+    # Models give a reference as the merchant, too.
+    maybe_reference = search.reference or (search.term if re.fullmatch(r"\S*\d\S*", search.term) else "")
+    named = context.ledger.transaction(account_id, maybe_reference) if maybe_reference else None
     if named:
         kept = [named] if keep is None or keep(named) else []
         searched = Quoted(SearchWords.by_reference(payments=noun, reference=named.id))

@@ -1,6 +1,7 @@
 """What became of a payment."""
 
 from datetime import date
+from typing import Annotated
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from paysupport.bank.spending import total
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import (
     Amount,
+    Clue,
     Found,
     Merchant,
     Payment,
@@ -179,11 +181,11 @@ def get_payment_status(
     reference: Reference = "",
     merchant: Merchant = "",
     amount: Amount | None = None,
-    status: Status | None = None,
+    status: Annotated[Status | None, Clue.STATUS] = None,
     period: PeriodName = "",
 ) -> PaymentStatus:
-    """One payment, transfer, deposit or refund: what it is, its date and amount, whether it went through,
-    why it was declined, when it will clear."""
+    """One of the customer's payments, transfers, deposits or refunds: whether it went through or arrived,
+    why it was declined, when it will clear, its date and amount."""
     none_found = Quoted("")
     if reference or not status:  # "was TXN-1 declined?" is about TXN-1, whatever became of it
         found = _find(context, account_id, reference, merchant, amount, period)
@@ -239,10 +241,10 @@ def _explain_all(found: Found, reader: Reader) -> list[Explained]:
     """A payment and its refunds are one story, not several matches."""
     today, refunds = reader.context.today, refunds_of(found.transactions, reader)
     told = {refund.id for each in refunds.values() for refund in each}
-    return [_explain(t, refunds.get(t.id, []), today) for t in found.transactions if t.id not in told]
+    return [explained(t, refunds.get(t.id, []), today) for t in found.transactions if t.id not in told]
 
 
-def _explain(transaction: Transaction, refunds: list[Transaction], today: date) -> Explained:
+def explained(transaction: Transaction, refunds: list[Transaction], today: date) -> Explained:
     expected_on = transaction.expected_on if transaction.status == "pending" else None
     meaning = MeaningWords.__members__.get(f"{transaction.status}_{transaction.direction}")
     return replace(

@@ -32,7 +32,7 @@ class PolicyWords(Wording):
     section_label = "{title} · {heading}"
     wait = (
         "Counting from {start}, {count} business day brings you to {dates}{passed}.",
-        "Counting from {start}, {count} business days brings you to {dates}{passed}.",
+        "Counting from {start}, {count} business days bring you to {dates}{passed}.",
     )
     wait_range = "Counting from {start}, {fewest} to {count} business days means {dates}{passed}."
     passed = ", which has passed"
@@ -100,8 +100,8 @@ def search_policy(
         str, Meta(max_length=60, description="day a wait began, e.g. monday, march 3"), Clue.PERIOD
     ] = "",
 ) -> PolicyAnswer:
-    """General questions on the bank's rules: what things cost, limits, how long refunds, holds, checks,
-    transfers, disputes and new cards take, exchange rates, how to cancel."""
+    """The bank's rules, for any general question on how long something takes, what it costs, what the limit
+    is or how it works: refunds, holds, checks, transfers, cash, cards, fees, exchange rates, cancelling."""
     start = resolve_period(context, since).end if since else None
     found = policy_index(context.settings.policy_folder).search(query)
     cited = [_cite(passage, start, context) for passage in found]

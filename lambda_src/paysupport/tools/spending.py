@@ -12,7 +12,7 @@ from paysupport.bank.periods import Period
 from paysupport.bank.search import Search
 from paysupport.bank.spending import Flow, Subject, average, largest_first, percent, total
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Merchant, PeriodName, merchant_of
+from paysupport.tools.lookup import Clue, Merchant, PeriodName, merchant_of
 from paysupport.tools.reading import Reader, resolve_period
 from paysupport.tools.spending_summary import (
     Comparison,
@@ -33,14 +33,14 @@ def summarize_spending(
     context: Context,
     account_id: str,
     period: PeriodName = "",
-    compare_to: PeriodName = "",
-    direction: Direction = "out",
-    group_by: GroupBy | None = None,
+    compare_to: Annotated[PeriodName, Clue.COMPARISON] = "",
+    direction: Annotated[Direction, Clue.DIRECTION] = "out",
+    group_by: Annotated[GroupBy | None, Clue.GROUPING] = None,
     category: Annotated[Merchant, NOT_OFFERED] = "",  # `merchant` finds a category too
     merchant: Merchant = "",
 ) -> SpendingSummary:
-    """Adds up how much was spent or received: in total, at a merchant or on a category, how many times,
-    where it went, or against another period."""
+    """How much in total was spent or received: overall, at a merchant or on a category. Also how many
+    times, what took the most, and one period against another."""
     reader = Reader(context, account_id)
     other = resolve_period(context, compare_to) if compare_to else None
     terms = [(term, said) for term, said in ((category, True), (merchant, False)) if _is_a_filter(term)]
@@ -49,6 +49,8 @@ def summarize_spending(
         window, transactions = _read(
             reader, "last_12_months"
         )  # "what did I pay Acme?" is not about this month
+    if other and (other.start, other.end) == (window.start, window.end):
+        other = None
     earlier = list(reader.read(other)) if other else []
     read_back_to = reader.read_back_to
     periods = [window, other] if other else [window]
@@ -79,7 +81,7 @@ def summarize_spending(
             group_by=group_by,
             totals=totals[:rows],
             more_currencies=rows < len(totals),
-            read_back_to=read_back_to,
+            read_back_to=reader.read_back_to if unknown else read_back_to,
         ),
     )
 

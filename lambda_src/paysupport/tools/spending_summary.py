@@ -38,7 +38,7 @@ class SpendingWords(Wording):
     at_least = "at least {amount}"
     none_completed = "I found no completed payments {about} {period}."
     none_out = "I found no spending {about} {period}."
-    none_in = "I found no money in {about} {period}."
+    none_in = "I found nothing received {about} {period}."
     before_records_out = "I can't tell what you spent {period}."
     before_records_in = "I can't tell what you received {period}."
     unknown_category = (
@@ -69,7 +69,7 @@ class SpendingWords(Wording):
         "You also got {amount} back in refunds, which would bring the total to {other_amount}."
     )
     title_out_label = "Spending {grouping}"
-    title_in_label = "Money in {grouping}"
+    title_in_label = "Money received {grouping}"
     partial_label = "Partial"
     explanation_out = "I added up the completed payments out of this account {about} {period}."
     explanation_in = "I added up the completed payments into this account {about} {period}."
@@ -122,7 +122,8 @@ class SpendingSummary(FactSheet, kw_only=True):
         if self.records_start and self.records_start > self.period.end:
             return [Fact(sentences(self._word("before_records"), self._records()))]
         if self.unknown_category:
-            return [Fact(SpendingWords.unknown_category(category=self.category))]
+            unknown = SpendingWords.unknown_category(category=self.category)
+            return [Fact(unknown, caveats=[partial_note(self.read_back_to)])]
         if not self.totals:
             period, other = self.period.spelled(), self.compared_with
             periods = SpellingWords.either(first=period, second=other.spelled()) if other else period

@@ -12,15 +12,16 @@ from paysupport.bank.periods import Period
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import (
     Amount,
+    Clue,
     Merchant,
     Order,
-    Payment,
     PeriodName,
     SearchWords,
     StatusWords,
     find_payments,
     memos_of,
 )
+from paysupport.tools.payment_status import Explained, explained
 from paysupport.tools.reading import Reader
 from paysupport.tools.wording import fitted, partial_note, sentences
 from paysupport.wording.catalogue import Wording
@@ -55,7 +56,7 @@ class ListWords(Wording):
 
 
 class TransactionList(FactSheet, kw_only=True):
-    payments: list[Payment]
+    payments: list[Explained]
     count: int  # of those listed
     asked_for: int | None = None
     order: Order
@@ -81,7 +82,7 @@ class TransactionList(FactSheet, kw_only=True):
                 lines=[payment.line() for payment in self.payments],
                 caveats=[ListWords.more() if cut_short and self.count != self.asked_for else partial],
                 references=[payment.reference for payment in self.payments],
-                card=card("payments", title=ListWords.title_label(), rows=[p.row() for p in self.payments]),
+                card=card("payments", title=ListWords.title_label(), rows=[p.row(p.note()) for p in self.payments]),
             )
         ]
 
@@ -99,15 +100,15 @@ def list_transactions(
     period: PeriodName = "",
     merchant: Merchant = "",
     amount: Annotated[Amount | None, NOT_OFFERED] = None,
-    min_amount: Amount | None = None,
-    max_amount: Amount | None = None,
-    direction: Direction | None = None,
+    min_amount: Annotated[Amount | None, Clue.AT_LEAST] = None,
+    max_amount: Annotated[Amount | None, Clue.AT_MOST] = None,
+    direction: Annotated[Direction | None, Clue.DIRECTION] = None,
     kind: Annotated[Kind | None, NOT_OFFERED] = None,  # `merchant` finds a kind too
-    status: Status | None = None,
-    limit: Annotated[int, Meta(ge=0)] = 0,
-    order: Order = "newest",
+    status: Annotated[Status | None, Clue.STATUS] = None,
+    limit: Annotated[int, Meta(ge=0), Clue.COUNT] = 0,
+    order: Annotated[Order, Clue.ORDER] = "newest",
 ) -> TransactionList:
-    """Shows a list of transactions: the latest, the largest, or those of a merchant, period or status."""
+    """Shows a list of transactions: the latest, the largest, or those of a merchant. Gives no totals."""
 
     def keep(transaction: Transaction) -> bool:
         return (
@@ -130,7 +131,7 @@ def list_transactions(
         limit=min(limit or _USUAL_ROWS, _MOST_ROWS),
         noun=_noun(direction, kind, status),
     )
-    payments = [Payment.of(transaction) for transaction in found.transactions]
+    payments = [explained(transaction, [], context.today) for transaction in found.transactions]
     empty_period = period and not payments
     latest = Reader(context, account_id, found.items_read).latest_day() if empty_period else None
     return fitted(

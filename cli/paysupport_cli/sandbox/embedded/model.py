@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from paysupport.agent.messages import AUTOMATIC_CHECK
-from paysupport.chat.prompt import example_turns
 from paysupport.chat.stock_replies import stock_reply
 from paysupport_cli.sandbox.embedded import wording
 from paysupport_cli.sandbox.embedded.clauses import Reader
@@ -41,7 +40,7 @@ class EmbeddedModel:
         offered = names & PARAMETERS.keys()
         if not offered - {"list_cases"}:  # staff have a tool of that name too
             return says(wording.NOT_A_LANGUAGE_MODEL)
-        messages = request["messages"][len(example_turns()) if stock_reply.name in names else 0 :]
+        messages = request["messages"]
         asked = max((at for at, message in enumerate(messages) if _is_question(message)), default=0)
         day = _from_prompt(request, _TODAY)
         planned = self._plan(messages[: asked + 1], date.fromisoformat(day) if day else None)

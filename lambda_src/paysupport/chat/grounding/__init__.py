@@ -6,7 +6,7 @@ text reaches a tool only as the customer, the ledger or the bank's policies spel
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,8 +18,9 @@ from paysupport.agent.tools import ACCOUNT_ID, Tool, ToolError
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.words import words
 from paysupport.chat.grounding.amounts import grounded_amount, is_typed_number
+from paysupport.chat.grounding.choices import grounded_choice, grounded_count, is_a_choice, is_asked_for
 from paysupport.chat.grounding.names import as_typed, grounded_name
-from paysupport.chat.grounding.periods import grounded_period
+from paysupport.chat.grounding.periods import grounded_period, only_period
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Clue
 from paysupport.tools.policy import policy_index
@@ -36,9 +37,15 @@ class Grounding:
     account_id: str
     message: str
     earlier: Sequence[Exchange]
+    _periods_tried: set[str] = field(default_factory=set)
 
     def __call__(self, tool: Tool, arguments: dict[str, Any], results: Sequence[Result]) -> Arguments:
         kept, dropped = {}, []
+        if _is_a_misfiled_name(tool, arguments):
+            arguments, dropped = (
+                arguments | {"merchant": arguments["reference"], "reference": ""},
+                ["reference"],
+            )
         for name, value in arguments.items():
             # The dispatcher overwrites the first, refuses the second and ignores the third.
             if name == ACCOUNT_ID or name not in tool.parameters or value in (None, "", 0):
@@ -51,6 +58,9 @@ class Grounding:
                 raise ToolError("no_ground", f"{name} must be in the customer's own words.")
             if grounded is None or words(str(grounded)) != words(str(value)):
                 dropped.append(name)
+        if not arguments and _takes_only_a_period(tool):
+            named = only_period(self.message, self.context.today)
+            kept |= {"period": named} if named else {}
         return Arguments(kept, dropped)
 
     @cached_property
@@ -60,8 +70,14 @@ class Grounding:
 
     def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result]) -> Any:
         """The value, another spelling of it, or None."""
-        clue = next((mark for mark in tool.marks(name) if isinstance(mark, Clue)), None)
-        match clue:
+        clues = [mark for mark in tool.marks(name) if isinstance(mark, Clue)]
+        if not all(is_asked_for(clue, self._typed) for clue in clues):
+            return None
+        match next(iter(clues), None):
+            case Clue() as clue if is_a_choice(clue):
+                return grounded_choice(clue, value, self._typed)
+            case Clue.COUNT:
+                return grounded_count(value, self._typed)
             case Clue.REFERENCE:
                 return self._reference(str(value), results)
             case Clue.NAME:
@@ -71,7 +87,9 @@ class Grounding:
             case Clue.AMOUNT:
                 return grounded_amount(value, self._typed, self._shown(results))
             case Clue.PERIOD:
-                return grounded_period(str(value), self._typed, self._shown(results), self.context)
+                is_new = str(value) not in self._periods_tried  # a model gets one chance to correct its form
+                self._periods_tried.add(str(value))
+                return grounded_period(str(value), self._typed, self._shown(results), self.context, is_new)
             case Clue.POLICY_TOPIC:
                 return self._policy_topic(str(value))
         return self._other(value, tool, name)
@@ -94,7 +112,7 @@ class Grounding:
         typed = {word for message in self._typed for word in words(message)}
         asked = words(query)[:_LONGEST_QUERY_WORDS]
         kept = " ".join(word for word in asked if word in typed or index.knows(word))
-        return as_typed(query, self._typed) or (kept if index.search(kept) else self.message)
+        return next((q for q in (as_typed(query, self._typed), kept) if q and index.search(q)), self.message)
 
     def _other(self, value: Any, tool: Tool, name: str) -> Any:
         """An argument that declares no clue. Its text, numbers and dates have to be the customer's."""
@@ -113,7 +131,21 @@ class Grounding:
         if isinstance(value, dict | list):
             return value if all(grounded(part) == part for part in _within(value)) else None
         # Validation refuses what is not one of the choices, and tells the model which there are.
-        return value if any("enum" in form for form in forms) else grounded(value)
+        is_a_list_of_choices = all("enum" in form for form in forms if form.get("type", "null") != "null")
+        return value if is_a_list_of_choices and any("enum" in form for form in forms) else grounded(value)
+
+
+def _takes_only_a_period(tool: Tool) -> bool:
+    """Then a period in the message can hardly be about anything else."""
+    return tool.parameters.keys() - {ACCOUNT_ID} == {"period"} and Clue.PERIOD in tool.marks("period")
+
+
+def _is_a_misfiled_name(tool: Tool, arguments: dict[str, Any]) -> bool:
+    """As in `reference="my Acme payment"`."""
+    is_words = isinstance(reference := arguments.get("reference"), str) and re.fullmatch(
+        r"\D+ \D+", reference
+    )
+    return bool(is_words) and "merchant" in tool.parameters and not arguments.get("merchant")
 
 
 def _within(value: Any) -> Iterator[Any]:

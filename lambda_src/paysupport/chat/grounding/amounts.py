@@ -62,3 +62,5 @@ def _spelled_out(text: str) -> Iterator[float]:
             thousands = rest = 0
         if thousands + rest > 1:  # "the second one" is no sum
             yield thousands + rest
+    for cents in re.findall(r"(\w+) (?:cents?|penny|pence)\b", text.lower()):
+        yield (int(cents) if cents.isdecimal() and len(cents) < 3 else NUMBER_WORDS.get(cents, 1)) / 100

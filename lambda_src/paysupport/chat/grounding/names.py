@@ -19,7 +19,8 @@ _NO_NAME = word_set(
     """a all an and at for from in me my of on the to this that what last latest recent recently today
     yesterday day days week weeks month months year years account balance money total spend spent
     spending pay paid payment payments charge charges transaction transactions purchase purchases
-    merchant category card everything anything pending declined"""
+    merchant category card everything anything something somebody someone anybody anyone
+    pending declined"""
 )
 _DESCRIBES_A_PLACE = re.compile(
     r"\b(?:the|that|my) (?:\w+ ){1,2}(?:place|shop|store|company|people|guy|app|service|site|provider)\b",

@@ -37,7 +37,9 @@ class _Named(NamedTuple):
     period: Period
 
 
-def grounded_period(value: str, typed: Sequence[str], shown: str, context: Context) -> str | None:
+def grounded_period(
+    value: str, typed: Sequence[str], shown: str, context: Context, may_refuse: bool = False
+) -> str | None:
     """Where the model's is not the one period that the message names, that one takes its place."""
     readings = [_Reading(message, context.today) for message in typed]
     asked = _parsed(value, context.today)
@@ -46,9 +48,9 @@ def grounded_period(value: str, typed: Sequence[str], shown: str, context: Conte
     if readings[0].needs_interpreting or (
         not readings[0].certain and any(r.needs_interpreting for r in readings)
     ):
-        if not asked:
+        if not asked and may_refuse:
             resolve_period(context, value)  # refuses it, and lists the forms
-        return _plain(value)
+        return _plain(value) if asked else None
     if len(readings[0].certain) == 1:
         return readings[0].certain[0].text
     is_no_filter = asked and asked.start is None
@@ -58,11 +60,16 @@ def grounded_period(value: str, typed: Sequence[str], shown: str, context: Conte
     return _plain(value) if is_no_filter or is_a_day_shown else None
 
 
+def only_period(message: str, today: date) -> str | None:
+    reading = _Reading(message, today)
+    return reading.certain[0].text if len(reading.certain) == 1 and not reading.needs_interpreting else None
+
+
 class _Reading:
     """The periods that one message names."""
 
     def __init__(self, message: str, today: date) -> None:
-        said = _WORD.findall(message.lower())
+        said = [word for word in _WORD.findall(message.lower()) if word != "now"]  # it is rarely a period
         spans = dict(_spans(said, today))
         self.all_named = list(spans.values())
         self.certain: list[_Named] = []
