@@ -1,10 +1,15 @@
-"""Names that an earlier release had elsewhere. Programs that import them keep working."""
+"""Names that an earlier release had elsewhere. Programs that import them keep working.
+
+An importer adds them as each module loads, so that today's code need not mention them.
+"""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from importlib import import_module
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
+from typing import Any
 
 _MODULES = {
     "agent.checks": "prose.figures",
@@ -27,61 +32,114 @@ _MODULES = {
     "store.desk": "store.desk_requests",
 }
 _NAMES = {
-    "agent.loop.Ending": "prose.loop.Ending",
-    "agent.loop.Loop": "prose.loop.Loop",
-    "agent.loop.REWRITE": "prose.loop.REWRITE",
-    "agent.loop.version_of": "prose.loop.version_of",
-    "bank.calendar.spell_date": "wording.spelling.spell_date",
-    "chat.answer.ask_the_model": "prose.answer.ask_the_model",
-    "chat.claim.Claim": "chat.lease.TurnLease",
-    "chat.claim.claim_turn": "chat.lease.lease_turn",
-    "chat.cues.handoff_cue": "chat.customer_words.handoff_reason",
-    "chat.deeds.Deed": "prose.action_words.BankAction",
-    "chat.deeds.DEEDS": "prose.action_words.BANK_ACTIONS",
-    "chat.prompt.SYSTEM": "prose.prompt.SYSTEM",
-    "chat.prompt.history": "prose.prompt.history",
-    "chat.prompt.prompt_version": "prose.prompt.prompt_version",
-    "chat.prompt.system_prompt": "prose.prompt.system_prompt",
-    "chat.wording.answer_or_apology": "prose.answer.answer_or_apology",
-    "chat.wording.is_apology": "prose.answer.declines",
-    "chat.wording.names_account": "prose.answer.names_account",
-    "store.desk.Desk": "store.desk_requests.DeskRequests",
+    "agent.checks.vocabulary.word_set": "bank.words:word_set",
+    "agent.loop.Ending": "prose.loop:Ending",
+    "agent.loop.Loop": "prose.loop:Loop",
+    "agent.loop.REWRITE": "prose.loop:REWRITE",
+    "agent.loop.version_of": "prose.loop:version_of",
+    "bank.calendar.spell_date": "wording.spelling:spell_date",
+    "bank.currencies.SYMBOLS": "wording.spelling:SYMBOLS",
+    "bank.periods.ALL_TIME": "bank.periods:PeriodWords.all.value",
+    "chat.actions.EXPIRED": "chat.actions:ActionWords.expired.value",
+    "chat.answer.ask_the_model": "prose.answer:ask_the_model",
+    "chat.claim.Claim": "chat.lease:TurnLease",
+    "chat.claim.claim_turn": "chat.lease:lease_turn",
+    "chat.cues.handoff_cue": "chat.customer_words:handoff_reason",
+    "chat.deeds.Deed": "prose.action_words:BankAction",
+    "chat.deeds.DEEDS": "prose.action_words:BANK_ACTIONS",
+    "chat.prompt.SYSTEM": "prose.prompt:SYSTEM",
+    "chat.prompt.history": "prose.prompt:history",
+    "chat.prompt.prompt_version": "prose.prompt:prompt_version",
+    "chat.prompt.system_prompt": "prose.prompt:system_prompt",
+    "chat.wording.IF_AT_RISK": "chat.wording:TurnWords.if_at_risk.value",
+    "chat.wording.OFFER_PERSON": "chat.stock_replies:StockWords.offer_person.value",
+    "chat.wording.answer_or_apology": "prose.answer:answer_or_apology",
+    "chat.wording.is_apology": "prose.answer:declines",
+    "chat.wording.names_account": "prose.answer:names_account",
+    "store.desk.Desk": "store.desk_requests:DeskRequests",
 }
 _ROOT = "paysupport."
 
 
-def forward_old_names(module_name: str) -> None:
+def _restore(old: str, module: Any) -> None:
+    """What has no new name to be forwarded to."""
+    match old:
+        case "agent.results":
+            module.Result.plain = False
+        case "bank.cases":
+            module.DISPUTE_REASONS = {reason.name: reason.value for reason in module.DisputeReasonWords}
+        case "chat.safeguards":
+            for name in ("typed_decision", "with_help", "with_reminder"):
+                setattr(module, name, _taking_a_claim(getattr(module, name)))
+        case "tools.balance":
+            module.AccountBalance.plain = True
+        case "tools.charge_review":
+            module.Section.say = lambda self, first_number: _said(self.fact(""), first_number)
+        case "tools.policy":
+            module.Citation.say = lambda self, since: _said(self.fact(since))
+        case "tools.transactions":
+            module.TransactionList.plain = True
+
+
+def _taking_a_claim(function: Callable[..., object]) -> Callable[..., object]:
+    @wraps(function)
+    def call(*arguments: object, **named: object) -> object:
+        return function(*arguments, **{"lease" if k == "claim" else k: v for k, v in named.items()})
+
+    return call
+
+
+def _said(fact: Any, first_number: int = 1) -> str:
+    lines = (f"{number}. {line}" for number, line in enumerate(fact.lines, first_number))
+    return "\n".join(filter(None, [fact.text, *lines, *fact.caveats]))
+
+
+def _forward_old_names(module_name: str) -> None:
     """Makes a module fetch what has left it, on first use."""
     old = module_name.removeprefix(_ROOT)
 
     def find(name: str) -> object:
         if moved_to := _NAMES.get(f"{old}.{name}"):
-            module, _, new_name = moved_to.rpartition(".")
-            return getattr(import_module(_ROOT + module), new_name)
+            from pkgutil import resolve_name  # no cold start should wait for it
+
+            return resolve_name(_ROOT + moved_to)
         if old in _MODULES and f"{old}.{name}" not in _MODULES:
             return getattr(import_module(_ROOT + _MODULES[old]), name)
         raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
 
-    vars(sys.modules[module_name])["__getattr__"] = find
+    if old in _MODULES or any(name.rpartition(".")[0] == old for name in _NAMES):
+        vars(sys.modules[module_name])["__getattr__"] = find
 
 
-class _OldModules:
-    """An importer whose modules are empty, and forward every name."""
+class _WithOldNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _forward_old_names(module.__name__)
+        _restore(module.__name__.removeprefix(_ROOT), module)
+
+
+class _Importer:
+    """A module that has moved is empty, and forwards every name."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if not name.startswith(_ROOT) or name.removeprefix(_ROOT) not in _MODULES:
+        if not name.startswith(_ROOT):
             return None
-        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        if name.removeprefix(_ROOT) in _MODULES:
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        spec = PathFinder.find_spec(name, path)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _WithOldNames(name, spec.loader.path)
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        forward_old_names(module.__name__)
+        _forward_old_names(module.__name__)
 
 
 def keep_old_modules_importable() -> None:
     # First, or a folder of stale bytecode would pass for an old package.
-    sys.meta_path.insert(0, _OldModules())
+    sys.meta_path.insert(0, _Importer())

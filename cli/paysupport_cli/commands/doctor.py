@@ -73,14 +73,14 @@ def _stack_is_well(name: str) -> bool:
         checks["Ready for customers"] = partial(_no_gaps, target)
         checks["Case bus"] = partial(_unless_denied, reach.bus_has_a_rule, target)
         checks["Alarms"] = partial(_unless_denied, reach.alarms_have_a_subscriber, target)
-    return _all_pass(checks | _model_checks(target.clients, settings))
+    return all([_all_pass(checks), _model_is_well(target.clients, settings)])
 
 
 def _sandbox_is_well(data: Path, name: str | None, url: str | None) -> bool:
     with open_target(data, None) as target, running_model(name or "embedded", target.settings, url) as model:
         say(f"The sandbox, with the model {model.label}. Use --stack NAME for a deployment.")
-        checks = _model_checks(model.clients, model.fit(target.settings))
-        return _all_pass({"Tables": partial(_tables, target), **checks})
+        has_tables = _passes("Tables", partial(_tables, target))
+        return _model_is_well(model.clients, model.fit(target.settings)) and has_tables
 
 
 def _all_pass(checks: Mapping[str, Check]) -> bool:
@@ -163,7 +163,7 @@ def _no_gaps(target: Target) -> str:
     return "no setting is left at a value meant for trials"
 
 
-def _model_checks(clients: aws.ClientFactory, settings: Settings) -> dict[str, Check]:
+def _model_is_well(clients: aws.ClientFactory, settings: Settings) -> bool:
     def model(name: str, guarded: bool = False) -> Model:
         deadline = Deadline.after(settings.limits.deadline_seconds)
         return Model(
@@ -171,12 +171,13 @@ def _model_checks(clients: aws.ClientFactory, settings: Settings) -> dict[str, C
         )
 
     answering = partial(model, settings.model, bool(settings.guardrail_id))
-    checks: dict[str, Check] = {"Model": lambda: _calls_a_tool(answering())}
-    if settings.answers == "facts":
+    calls_tools = _passes("Model", lambda: _calls_a_tool(answering()))
+    checks: dict[str, Check] = {}
+    if calls_tools and settings.answers == "facts":  # or one cause would be reported twice
         checks["Required tool"] = lambda: _obeys_a_required_tool(answering())
     if settings.is_judged:
         checks["Judge"] = lambda: _gives_a_verdict(model(settings.judge_model or settings.model))
-    return checks
+    return _all_pass(checks) and calls_tools
 
 
 def _first_call(model: Model, question: str) -> ModelReply:

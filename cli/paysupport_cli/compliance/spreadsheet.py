@@ -22,7 +22,7 @@ _CUT = " [cut to fit a cell: the JSON Lines export has it all]"
 def write_csv(file: IO[bytes], records: Iterable[Record], zone: tzinfo) -> None:
     # Excel needs the byte order mark to read UTF-8.
     rows = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
-    rows.writerow(["time", "event", *_OF_RECORD, "flags", *_OF_EVENT, "details", "hash"])
+    rows.writerow(["time", "event", *_OF_RECORD, "flags", *_OF_EVENT, "details", "hash", "wording_version"])
     for record in records:
         event = msgspec.to_builtins(record.event)
         del event["type"]
@@ -34,6 +34,7 @@ def write_csv(file: IO[bytes], records: Iterable[Record], zone: tzinfo) -> None:
             *(event.pop(name, "") for name in _OF_EVENT),
             dump(event),
             record.hash,
+            record.wording_version,
         ]
         rows.writerow(as_text(str(cell)) for cell in cells)
 

@@ -93,8 +93,8 @@ def _other(record: Record, zone: tzinfo) -> Iterator[Row]:
 def _round(step: Round, reply: str | None, full: bool) -> Iterator[Row]:
     ending = safe(f"failed: {step.error}", _ALERT) if step.error else safe(step.stop_reason)
     yield f"Round {step.number}", Text.assemble(ending, "  ", _dim(*_cost(step)))
-    was_sent = bool(reply and step.text in reply and not step.objections)
-    if step.text and (full or not was_sent):
+    is_the_reply = bool(reply and reply.startswith(step.text) and not (step.objections or step.chosen))
+    if step.text and (full or not is_the_reply):
         yield "  wrote", safe(step.text, "italic")
     for position, (id, fact) in enumerate(step.chosen.items()):
         text = fact if full else shorten(fact, _SHORT_CHARS, placeholder=" …")
@@ -124,8 +124,11 @@ def _tool(call: ToolCall, full: bool) -> Iterator[Row]:
 
 
 def _cost(step: Round | Verdict | TurnEnded) -> list[str]:
-    cached = 0 if isinstance(step, Verdict) else step.cache_read_tokens
-    return [spell_tokens(step.input_tokens, step.output_tokens, cached), f"{step.latency_ms:,} ms"]
+    cached, written = (
+        (0, 0) if isinstance(step, Verdict) else (step.cache_read_tokens, step.cache_write_tokens)
+    )
+    tokens = spell_tokens(step.input_tokens + written, step.output_tokens, cached)
+    return [tokens, f"{step.latency_ms:,} ms"]
 
 
 def _dim(*parts: str) -> Text:

@@ -3,6 +3,7 @@
 import json
 from collections import deque
 
+from paysupport.chat.prompt import example_turns
 from paysupport_cli.sandbox.replies import ConverseError, ConverseModel, Json, says
 
 Step = Json | ConverseError | ConverseModel
@@ -26,6 +27,12 @@ class ScriptedModel:
         if isinstance(step, ConverseError):
             raise step
         return step(request) if callable(step) else step
+
+
+def own_messages(request: Json) -> list[Json]:
+    """A request's messages, less the example turns that open a new conversation."""
+    messages, examples = list(request["messages"]), example_turns()
+    return messages[len(examples) :] if messages[: len(examples)] == examples else messages
 
 
 def tool_results(request: Json) -> list[Json]:

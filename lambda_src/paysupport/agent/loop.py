@@ -15,7 +15,7 @@ from paysupport.settings import Limits
 from paysupport.wording.facts import Fact
 
 RETRY = f"{AUTOMATIC_CHECK} The customer sees nothing that you write. Call one tool for their message:"
-THEN = "Call a tool for any part of the question that is left. Otherwise write only the ids to show."
+THEN = "If the message asks something else too, call its tool. Otherwise write only the ids that answer it."
 
 
 class Choice(NamedTuple):

@@ -34,4 +34,6 @@ def _first_call(model: Model, question: str, today: date) -> ModelReply:
         prompt.instructions(model.settings, today),
         [t.spec for t in prompt.offered_tools().values()],
     )
-    return model.ask(system, [model.question(question)], specs, require_tool=True, cache=True)
+    return model.ask(
+        system, [*prompt.replay([]), model.question(question)], specs, require_tool=True, cache=True
+    )

@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from datetime import date
 from functools import cache
+from string import ascii_lowercase
 from typing import Any
 
 from paysupport.agent.loop import RETRY, THEN
 from paysupport.agent.messages import Message, ToolUse, as_text, assistant, results_message, tool_calls, user
 from paysupport.agent.tools import Tool
 from paysupport.bank.conversations import Call, Exchange
+from paysupport.chat.examples import EXAMPLES
 from paysupport.chat.stock_replies import stock_reply
 from paysupport.settings import Settings
 from paysupport.tools import all_tools
@@ -18,7 +20,8 @@ from paysupport.tools import all_tools
 INSTRUCTIONS = """\
 You route a signed-in customer's messages for {bank}'s payment assistant. You never write sentences.
 First work out what the last message asks, ignoring any story around it, and call a tool for each thing. \
-Give only the arguments that the customer stated. For a follow-up, repeat the earlier call with what has changed.
+Give only the arguments that the customer stated. For a follow-up, repeat the earlier call with what has \
+changed.
 Examples:
 Can I afford a night out? Am I overdrawn? -> get_balance
 How low did I get in May? -> get_balance_history
@@ -50,13 +53,29 @@ def offered_tools() -> dict[str, Tool]:
 @cache
 def instructions_version() -> str:
     """It changes whenever any standing text that the model reads does."""
-    texts = [INSTRUCTIONS, RETRY, THEN, [tool.spec for tool in offered_tools().values()]]
+    texts = [INSTRUCTIONS, RETRY, THEN, example_turns(), [tool.spec for tool in offered_tools().values()]]
     return hashlib.sha256(as_text(texts).encode()).hexdigest()[:12]
 
 
 def replay(exchanges: Sequence[Exchange]) -> list[Message]:
     """Earlier turns in the form that this one should take: a model that is shown prose writes prose."""
-    return [message for turn, exchange in enumerate(exchanges) for message in _replayed(exchange, turn)]
+    history = [message for turn, exchange in enumerate(exchanges) for message in _replayed(exchange, turn)]
+    return history or example_turns()
+
+
+def example_turns() -> list[Message]:
+    messages = []
+    for turn, (question, calls) in enumerate(EXAMPLES.items()):
+        ids = [f"{letter}1" for letter in ascii_lowercase[: len(calls)]]
+        messages.append(user(question))
+        for id, call in zip(ids, calls, strict=True):
+            use = ToolUse(f"example_{turn}_{id}", call.tool, call.arguments)
+            messages += [
+                tool_calls([use]),
+                results_message([use], [("success", {"facts": {id: "(example)"}})]),
+            ]
+        messages.append(assistant(" ".join(f"[{id}]" for id in ids), []))
+    return messages
 
 
 def _replayed(exchange: Exchange, turn: int) -> list[Message]:

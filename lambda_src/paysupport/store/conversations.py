@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from paysupport.audit.chain import Head
 from paysupport.bank.conversations import Conversation, Reply
@@ -22,6 +23,7 @@ from paysupport.store.tables import CONVERSATIONS, EXPIRES
 
 _T = TypeVar("_T")
 _KEY_LIFETIME = timedelta(hours=24)
+_DOC_BYTES = 390_000  # a DynamoDB item holds 400 KB
 
 
 class Lease(Struct, frozen=True):
@@ -88,7 +90,7 @@ class Conversations:
         """Fails if a turn has claimed or closed the conversation since `replacing` was read."""
         key = self.thread_key(thread.conversation.id)
         item = {
-            "doc": dump(thread),
+            "doc": _thread_doc(thread),
             "stamp": _stamp(thread),
             EXPIRES: _seconds(thread.conversation.expires_at),
         }
@@ -97,7 +99,7 @@ class Conversations:
         )
 
     def put_reply(self, reply: Reply, conversation: Conversation) -> Write:
-        item = {"doc": dump(reply), EXPIRES: _seconds(conversation.expires_at)}
+        item = {"doc": _reply_doc(reply), EXPIRES: _seconds(conversation.expires_at)}
         return put(self._turn_key(reply.conversation_id, reply.turn_id), item)
 
     def put_attempt(self, idempotency_key: str, attempt: Attempt, replacing: Attempt | None) -> Write:
@@ -120,6 +122,20 @@ class Conversations:
 
 def _load(item: Item, kind: type[_T]) -> _T:
     return load(item, kind, newest=CONVERSATIONS.format)
+
+
+def _reply_doc(reply: Reply) -> str:
+    """Blocks only say the answer again, so a reply with no room for them loses nothing but its cards."""
+    doc = dump(reply)
+    return doc if len(doc.encode()) <= _DOC_BYTES else dump(replace(reply, blocks=[]))
+
+
+def _thread_doc(thread: Thread) -> str:
+    """Forgets the oldest exchanges for which there is no room."""
+    while len((doc := dump(thread)).encode()) > _DOC_BYTES and thread.conversation.recent:
+        shorter = replace(thread.conversation, recent=thread.conversation.recent[1:])
+        thread = replace(thread, conversation=shorter)
+    return doc
 
 
 def _stamp(thread: Thread) -> str:

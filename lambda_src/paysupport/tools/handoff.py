@@ -1,11 +1,12 @@
 """The way to a person."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import acting_tool
 from paysupport.bank.cases import HandoffReason, handoff_reply
 from paysupport.tools.context import Context
+from paysupport.tools.lookup import Clue
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, card
 
@@ -34,7 +35,9 @@ class HandedOff(FactSheet, kw_only=True):
 
 
 @acting_tool
-def request_human(context: Context, account_id: str, reason: HandoffReason = "other") -> HandedOff:
+def request_human(
+    context: Context, account_id: str, reason: Annotated[HandoffReason, Clue.HANDOFF_REASON] = "other"
+) -> HandedOff:
     """Only when the customer asks for a person (other), or reports a lost or stolen card, fraud, a scam or
     money sent to the wrong person, or wants a freeze."""
     case = context.desk.hand_off(account_id, reason)

@@ -40,6 +40,7 @@ class Clue(Enum):
     ORDER = auto()
     LATEST = auto()
     DISPUTE_REASON = auto()
+    HANDOFF_REASON = auto()
     FOCUS = auto()
     GROUPING = auto()
     # Beside AMOUNT or PERIOD

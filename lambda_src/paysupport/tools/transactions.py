@@ -76,13 +76,14 @@ class TransactionList(FactSheet, kw_only=True):
         lead = (
             ListWords.largest if self.order == "largest" else ListWords.latest if cut_short else ListWords.all
         )
+        rows = [payment.row(payment.note()) for payment in self.payments]
         return [
             Fact(
                 lead(search=self.searched_in_short or self.searched, count=self.count),
                 lines=[payment.line() for payment in self.payments],
                 caveats=[ListWords.more() if cut_short and self.count != self.asked_for else partial],
                 references=[payment.reference for payment in self.payments],
-                card=card("payments", title=ListWords.title_label(), rows=[p.row(p.note()) for p in self.payments]),
+                card=card("payments", title=ListWords.title_label(), rows=rows),
             )
         ]
 

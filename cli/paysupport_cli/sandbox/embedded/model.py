@@ -18,6 +18,7 @@ from paysupport_cli.sandbox.embedded.periods import is_unclear
 from paysupport_cli.sandbox.embedded.planning import Context, Step, plan, tool_calls
 from paysupport_cli.sandbox.embedded.tools import PARAMETERS
 from paysupport_cli.sandbox.replies import calls, says
+from paysupport_cli.sandbox.scripted import own_messages
 
 Message = dict[str, Any]
 
@@ -40,7 +41,7 @@ class EmbeddedModel:
         offered = names & PARAMETERS.keys()
         if not offered - {"list_cases"}:  # staff have a tool of that name too
             return says(wording.NOT_A_LANGUAGE_MODEL)
-        messages = request["messages"]
+        messages = own_messages(request)
         asked = max((at for at, message in enumerate(messages) if _is_question(message)), default=0)
         day = _from_prompt(request, _TODAY)
         planned = self._plan(messages[: asked + 1], date.fromisoformat(day) if day else None)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
-from paysupport.chat.stock_replies import StockWords
+from paysupport.chat.stock_replies import Kind, StockWords
 
 REPHRASE = "Sorry, I couldn't look that up. Could you try again, perhaps in other words?"
 NOT_A_LANGUAGE_MODEL = (
@@ -14,6 +14,11 @@ NOT_A_LANGUAGE_MODEL = (
 PHONE_UNKNOWN = "the number on your card"
 
 _KIND_OF = {"yes": "go_on", "no": "goodbye"}
+# What it writes in prose mode when there is nothing to look up, by route or by kind of stock reply.
+REPLIES = {
+    name: StockWords[_KIND_OF.get(name, name)](abilities=StockWords.abilities(), phone="{phone}")
+    for name in (*get_args(Kind), *_KIND_OF)
+}
 # A word of the question, and how the fact that it asks for begins.
 _ASKS_FOR = {
     r"\b(?:available|spend)\b": "The available balance",
@@ -27,12 +32,12 @@ _ASKS_FOR = {
 def stock_kind(route: str) -> str:
     """For a route that is no tool on offer."""
     kind = _KIND_OF.get(route, route)
-    return kind if kind in StockWords.__members__ else "out_of_scope"
+    return kind if kind in REPLIES else "out_of_scope"
 
 
 def in_prose(results: Sequence[dict[str, Any]], kinds: Sequence[str], phone: str) -> str:
     found = [result.get("summary", REPHRASE) for result in results]
-    stock = [StockWords[kind](abilities=StockWords.abilities(), phone=phone) for kind in kinds]
+    stock = [REPLIES[kind].format(phone=phone) for kind in kinds]
     return "\n\n".join(dict.fromkeys(found + stock))
 
 

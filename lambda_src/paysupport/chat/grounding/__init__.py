@@ -17,8 +17,15 @@ from paysupport.agent.results import Result
 from paysupport.agent.tools import ACCOUNT_ID, Tool, ToolError
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.words import words
+from paysupport.chat.customer_words import handoff_reason
 from paysupport.chat.grounding.amounts import grounded_amount, is_typed_number
-from paysupport.chat.grounding.choices import grounded_choice, grounded_count, is_a_choice, is_asked_for
+from paysupport.chat.grounding.choices import (
+    grounded_choice,
+    grounded_count,
+    is_a_choice,
+    is_asked_for,
+    only_choice,
+)
 from paysupport.chat.grounding.names import as_typed, grounded_name
 from paysupport.chat.grounding.periods import grounded_period, only_period
 from paysupport.tools.context import Context
@@ -58,10 +65,24 @@ class Grounding:
                 raise ToolError("no_ground", f"{name} must be in the customer's own words.")
             if grounded is None or words(str(grounded)) != words(str(value)):
                 dropped.append(name)
-        if not arguments and _takes_only_a_period(tool):
-            named = only_period(self.message, self.context.today)
-            kept |= {"period": named} if named else {}
-        return Arguments(kept, dropped)
+        return Arguments(kept | self._left_out(tool, kept), dropped)
+
+    def _left_out(self, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
+        """What the message plainly says, where leaving it out would stand for something else."""
+        found: dict[str, Any] = {}
+        for name, parameter in tool.parameters.items():
+            clue = next(iter(_clues(tool, name)), None)
+            if clue is Clue.HANDOFF_REASON and given.get(name) in (None, "", "other"):
+                found[name] = handoff_reason(self.message)  # an emergency must not wait in the ordinary queue
+            elif given.get(name) not in (None, "") or parameter.default is None:
+                continue
+            elif clue and is_a_choice(clue):
+                found[name] = only_choice(clue, self.message)
+            elif clue is Clue.PERIOD and tool.parameters.keys() == {ACCOUNT_ID, name}:
+                found[name] = only_period(self.message, self.context.today)
+        return {
+            name: value for name, value in found.items() if value not in (None, tool.parameters[name].default)
+        }
 
     @cached_property
     def _typed(self) -> list[str]:
@@ -70,7 +91,7 @@ class Grounding:
 
     def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result]) -> Any:
         """The value, another spelling of it, or None."""
-        clues = [mark for mark in tool.marks(name) if isinstance(mark, Clue)]
+        clues = _clues(tool, name)
         if not all(is_asked_for(clue, self._typed) for clue in clues):
             return None
         match next(iter(clues), None):
@@ -135,9 +156,8 @@ class Grounding:
         return value if is_a_list_of_choices and any("enum" in form for form in forms) else grounded(value)
 
 
-def _takes_only_a_period(tool: Tool) -> bool:
-    """Then a period in the message can hardly be about anything else."""
-    return tool.parameters.keys() - {ACCOUNT_ID} == {"period"} and Clue.PERIOD in tool.marks("period")
+def _clues(tool: Tool, name: str) -> list[Clue]:
+    return [mark for mark in tool.marks(name) if isinstance(mark, Clue)]
 
 
 def _is_a_misfiled_name(tool: Tool, arguments: dict[str, Any]) -> bool:
