@@ -76,3 +76,10 @@ def mike(bank):
 @pytest.fixture
 def ana(bank):
     return bank.sign_in("ana")
+
+
+@pytest.fixture(params=["facts", "prose"])
+def either_mode(request, empty_bank):
+    """Runs a test once for each way of answering, and gives its name."""
+    empty_bank.configure(answers=request.param)
+    return request.param

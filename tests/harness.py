@@ -28,6 +28,8 @@ from paysupport_cli.sandbox.sandbox import sandbox_services
 from paysupport_cli.sandbox.scripted import repeat_results
 from paysupport_cli.sandbox.seed import add_customer
 
+_HOW_TYPED = {"direction": "money", "min_amount": "over", "max_amount": "under", "compare_to": "against"}
+
 
 class Bank:
     def __init__(self, cloud, data, model, model_clients):
@@ -132,7 +134,8 @@ class Caller:
 
         Unless a message is given, the customer types each argument, so that none is dropped.
         """
-        typed = [str(value) for name, value in (arguments or {}).items() if name != "account_id"]
+        given = {name: value for name, value in (arguments or {}).items() if name != "account_id"}
+        typed = [f"{_HOW_TYPED.get(name, '')} {value}".strip() for name, value in given.items()]
         message = message or "; ".join(["A question", *typed]).replace("_", " ")[:1_000]
         self.bank.model.will(calls((tool, arguments or {})), repeat_results)
         reply = self.ask(message, **body)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from paysupport import tools
+from paysupport.audit.events import TurnEnded
 from paysupport.settings import (
     FUNCTION_TIMEOUT_SECONDS,
     GATEWAY_TIMEOUT_SECONDS,
@@ -18,16 +19,22 @@ from paysupport.settings import (
     Settings,
     SettingsError,
 )
+from paysupport_cli.sandbox.converse import converse_app
+from paysupport_cli.sandbox.loopback import serving
+from paysupport_cli.sandbox.replies import calls, says
+from paysupport_cli.sandbox.scripted import repeat_results
 
 SOURCE = Path(__file__).parents[1] / "lambda_src"
 MAY_IMPORT = {
-    "handlers": {"chat", "tools", "agent", "store", "audit", "bank"},
-    "chat": {"tools", "agent", "store", "audit", "bank"},
-    "tools": {"agent", "store", "audit", "bank"},
-    "agent": {"audit"},
-    "store": {"audit", "bank"},
+    "handlers": {"chat", "tools", "agent", "store", "audit", "bank", "wording"},
+    "prose": {"chat", "tools", "agent", "store", "audit", "bank", "wording"},
+    "chat": {"tools", "agent", "store", "audit", "bank", "wording"},
+    "tools": {"agent", "store", "audit", "bank", "wording"},
+    "agent": {"audit", "wording"},
+    "store": {"audit", "bank", "wording"},
     "audit": set(),
-    "bank": set(),
+    "bank": {"wording"},
+    "wording": set(),
 }
 
 
@@ -55,12 +62,37 @@ def test_the_lambda_imports_only_what_is_bundled():
 
 def test_imports_run_one_way():
     wrong = [
-        f"{path} imports {module[1]}"
+        f"{path.as_posix()} imports {module[1]}"
         for path, module in imports()
         if module[0] == "paysupport"
         and module[1] in MAY_IMPORT.keys() - MAY_IMPORT.get(path.parts[1], set()) - {path.parts[1]}
     ]
-    assert wrong == []
+    assert set(wrong) == {"paysupport/chat/modes.py imports prose"}  # inside a function, in that mode only
+
+
+def test_every_package_has_its_place():
+    assert {path.parent.name for path in SOURCE.glob("paysupport/*/__init__.py")} == MAY_IMPORT.keys()
+
+
+ONE_TURN = """
+import sys
+from paysupport_cli.main import app
+app(sys.argv[1:], standalone_mode=False)
+print(any(name.startswith("paysupport.prose") for name in sys.modules))
+"""
+
+
+def test_only_a_turn_in_prose_mode_imports_the_prose_package(bank, either_mode):
+    bank.model.will(calls(("get_balance", {})), repeat_results, says("PASS"))
+    with serving(converse_app(bank.model)) as url:
+        arguments = ["ask", "--as", "mike", "--data", bank.data, "--model", f"converse:{url}", "Balance?"]
+        printed = subprocess.check_output(
+            [sys.executable, "-c", ONE_TURN, *arguments],
+            env=os.environ | {"PAYSUPPORT_ANSWERS": either_mode},
+            text=True,
+        )
+    assert "$4,823.50" in printed
+    assert printed.split()[-1] == str(either_mode == "prose")
 
 
 def test_the_bank_package_does_no_io():
@@ -103,6 +135,7 @@ def test_settings_are_read_from_the_environment():
     [
         ("rounds", "0"),
         ("judge", "maybe"),
+        ("answers", "verse"),
         ("time_zone", "Mars/Olympus"),
         ("holidays", "25/12"),
         ("closing_seconds", "99"),
@@ -113,12 +146,20 @@ def test_a_bad_setting_is_refused_by_name(name, value):
         Settings.from_environment({f"PAYSUPPORT_{name.upper()}": value})
 
 
-def test_the_tool_in_the_contributing_guide_works_as_one_new_file(request, tmp_path, monkeypatch):
-    tool, test = re.findall(r"```python\n(.*?)```", (SOURCE.parent / "CONTRIBUTING.md").read_text(), re.S)
-    (tmp_path / "largest.py").write_text(tool)
+@pytest.mark.usefixtures("either_mode")
+@pytest.mark.parametrize("guide", ["CONTRIBUTING.md", "tests/compatibility/guide-1.md"])
+def test_the_tool_in_the_contributing_guide_works_as_one_new_file(
+    request, mike, tmp_path, monkeypatch, guide
+):
+    examples = re.findall(r"```python\n(.*?)```", (SOURCE.parent / guide).read_text(), re.S)
+    [tool], [test] = ([each for each in examples if mark in each] for mark in ("@tool", "def test_"))
+    (tmp_path / "from_the_guide.py").write_text(tool)
     monkeypatch.setattr(tools, "__path__", [*tools.__path__, str(tmp_path)])
     tools.all_tools.cache_clear()
     request.addfinalizer(tools.all_tools.cache_clear)
-    guide = {}
-    exec(test, guide)
-    guide["test_the_largest_payment_is_the_rent"](request.getfixturevalue("mike"))
+    request.addfinalizer(lambda: sys.modules.pop("paysupport.tools.from_the_guide"))
+    defined = {}
+    exec(test, defined)
+    [check] = [value for name, value in defined.items() if name.startswith("test_")]
+    check(mike)
+    assert mike.bank.events(TurnEnded)[0].outcome == "answered"

@@ -1,4 +1,4 @@
-"""The loop, through the real handler. The Converse endpoint refuses any request that Bedrock would."""
+"""What both loops do, through the real handler. The endpoint refuses any request that Bedrock would."""
 
 import json
 import threading
@@ -10,20 +10,22 @@ from paysupport.audit.events import Round
 from paysupport.store.ledger import Ledger
 from paysupport_cli.sandbox.replies import ConverseError, calls, reply, says, tool_use
 from paysupport_cli.sandbox.scripted import repeat_results, tool_results
+from tests.harness import questions_in
+
+pytestmark = pytest.mark.usefixtures("either_mode")
 
 BALANCE = calls(("get_balance", {}))
-ANSWER = says("You have $4,823.50 available.")
+ANSWER = repeat_results
 
 
-def results_sent(bank):
-    return [block["toolResult"] for block in bank.model.requests[-1]["messages"][-1]["content"]]
+def results_sent(bank, request=-1):
+    return [block["toolResult"] for block in bank.model.requests[request]["messages"][-1]["content"]]
 
 
 def test_an_ordinary_question_takes_two_model_calls(bank, mike):
     bank.model.will(BALANCE, ANSWER)
     turn = mike.ask()
-    assert turn["answer"].startswith("You have $4,823.50 available.")
-    assert "ACC-1001" in turn["answer"]
+    assert turn["answer"].startswith("The available balance of your Everyday Checking account is $4,823.50")
     assert (turn["outcome"], turn["rounds"], len(bank.model.requests)) == ("answered", 2, 2)
     [source] = turn["sources"]
     assert (source["tool"], source["arguments"]) == ("get_balance", {"account_id": "ACC-1001"})
@@ -52,16 +54,22 @@ def test_no_schema_offers_the_account(bank, mike):
         ("wire_money", {}, "unknown_tool"),
         ("list_transactions", {"limit": "many"}, "invalid_arguments"),
         ("list_transactions", {"colour": "red"}, "invalid_arguments"),
-        ("list_transactions", {"amount": float("nan")}, "invalid_arguments"),
         ("list_transactions", ["limit"], "invalid_arguments"),
         ("search_policy", {}, "invalid_arguments"),
     ],
 )
 def test_a_bad_call_goes_back_as_an_error_result(bank, mike, name, arguments, code):
-    bank.model.will(calls((name, arguments)), says("Sorry, I could not check."))
+    bank.model.will(calls((name, arguments)), BALANCE, ANSWER)
     assert mike.ask()["outcome"] == "answered"
-    assert results_sent(bank)[0]["status"] == "error"
-    assert tool_results(bank.model.requests[-1])[0]["error"] == code
+    assert results_sent(bank, 1)[0]["status"] == "error"
+    assert tool_results(bank.model.requests[1])[0]["error"] == code
+
+
+def test_an_amount_that_is_no_number_reaches_no_tool(bank, mike, either_mode):
+    mike.use("list_transactions", {"amount": float("nan")}, message="Recent payments?")
+    [call] = bank.events(Round)[0].tools
+    refused, dropped = ("invalid_arguments", []), (None, ["amount"])
+    assert (call.result.get("error"), call.dropped) == (refused if either_mode == "prose" else dropped)
 
 
 def test_a_failing_tool_shows_its_exception_to_the_log_alone(bank, mike, monkeypatch):
@@ -70,7 +78,7 @@ def test_a_failing_tool_shows_its_exception_to_the_log_alone(bank, mike, monkeyp
 
     monkeypatch.setattr(Ledger, "account_and_balance", fail)
     turn = mike.use("get_balance")
-    assert tool_results(bank.model.requests[-1])[0]["error"] == "tool_failed"
+    assert tool_results(bank.model.requests[1])[0]["error"] == "tool_failed"
     assert "on fire" not in json.dumps([turn, bank.model.requests])
     assert "on fire" in bank.log.getvalue()
 
@@ -105,7 +113,7 @@ def test_a_bad_stop_is_named_and_audited_and_code_words_the_results(bank, mike, 
 def test_the_blocks_decide_when_the_stop_reason_disagrees(bank, mike, stop_reason):
     bank.model.will(
         reply([tool_use("get_balance", {})], stop_reason),
-        reply([{"text": "You have $4,823.50 available."}], stop_reason),
+        lambda request: ANSWER(request) | {"stopReason": stop_reason},
     )
     turn = mike.ask()
     assert (turn["outcome"], len(turn["sources"])) == ("answered", 1)
@@ -118,28 +126,12 @@ def test_results_go_as_json_objects_in_text_blocks_even_when_empty(bank):
     assert isinstance(json.loads(block["text"]), dict)
 
 
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("<thinking>They said hi.</thinking>Hello!", "Hello!"),
-        ("Hello!<thinking>and now I never stop", "Hello!"),
-        ("They said hi.</thinking>\nHello!", "Hello!"),
-        ("<thinking>a</thinking>Hello!<thinking>b</thinking>", "Hello!"),
-        ("Hello!\n[References, in order: TXN-1]", "Hello!"),
-        ("<thinking>a</thinking><response>Hello!</response>", "Hello!"),
-    ],
-)
-def test_thinking_never_reaches_the_customer(bank, mike, text, shown):
-    bank.model.will(says(text))
-    assert mike.ask("Hi")["answer"] == shown
-
-
 @pytest.mark.parametrize("blocks", [[], [{"text": " \n"}], [{"text": "<thinking>Hmm.</thinking>"}]])
-def test_an_empty_reply_gets_an_apology_and_leaves_the_conversation_usable(bank, mike, blocks):
-    bank.model.will(reply(blocks, "end_turn"))
+def test_empty_replies_leave_the_conversation_usable(bank, mike, either_mode, blocks):
+    bank.model.will(*[reply(blocks, "end_turn")] * 2)
     turn = mike.ask()
-    assert turn["outcome"] == "empty_answer"
-    assert bank.settings.bank_phone in turn["answer"]
+    assert turn["outcome"] == {"facts": "no_choice", "prose": "empty_answer"}[either_mode]
+    bank.model.steps.clear()
     assert mike.use("get_balance", conversation_id=turn["conversation_id"])["outcome"] == "answered"
 
 
@@ -188,7 +180,7 @@ def test_a_model_that_hangs_is_cut_off_in_time_to_store_the_reply(bank, mike):
 
 
 def test_the_round_limit_is_enforced_by_code_with_the_tools_still_offered(bank, mike):
-    bank.model.will(*[BALANCE] * 10)
+    bank.model.will(*[calls(("get_balance", {}), (f"nope_{n}", {})) for n in range(10)])
     turn = mike.ask()
     assert (turn["outcome"], turn["rounds"]) == ("out_of_rounds", bank.settings.limits.rounds)
     assert turn["answer"].count("$4,823.50") == 1
@@ -211,7 +203,7 @@ def test_one_message_answers_every_call_even_those_past_the_limit(bank, mike):
 def test_a_result_past_the_size_limit_is_refused(bank, mike):
     bank.configure(result_chars=100)
     assert mike.use("list_transactions")["sources"] == []
-    assert tool_results(bank.model.requests[-1])[0]["error"] == "result_too_large"
+    assert tool_results(bank.model.requests[1])[0]["error"] == "result_too_large"
 
 
 def test_malformed_names_ids_and_keys_are_never_replayed(bank, mike):
@@ -250,7 +242,7 @@ def test_a_blocked_turn_is_left_out_of_history(bank, mike):
     request = bank.model.requests[-2]
     assert "forbidden" not in json.dumps(request)
     assert request["guardrailConfig"] == {"guardrailIdentifier": "abc123", "guardrailVersion": "2"}
-    assert [m["content"][0] for m in request["messages"][::2]] == [
+    assert questions_in(request) == [
         {"text": "Balance?"},
         {"guardContent": {"text": {"text": "And now?"}}},
     ]

@@ -1,7 +1,5 @@
 """Follow-ups, history, retries and limits."""
 
-import json
-
 import pytest
 from msgspec.structs import replace
 
@@ -9,6 +7,8 @@ from paysupport.audit.events import TurnStarted
 from paysupport.bank.money import Money
 from paysupport.store.ledger import Ledger
 from paysupport_cli.sandbox.replies import ConverseError, calls, says
+from paysupport_cli.sandbox.scripted import tool_results
+from tests.harness import questions_in
 
 
 class Crash(BaseException):
@@ -16,36 +16,35 @@ class Crash(BaseException):
 
 
 def test_a_follow_up_sees_earlier_words_and_references_but_reads_figures_afresh(bank, mike):
-    first = mike.use("list_transactions", {"limit": 2}, message="Latest payments?")
+    first = mike.use("list_transactions", {"limit": 2}, message="Latest 2 payments?")
     conversation = first["conversation_id"]
     _, balance = Ledger(bank.db).account_and_balance("ACC-1001")
     bank.write([replace(balance, as_of=bank.now(), available=Money(100, "USD"))])
 
     assert "$1.00" in mike.use("get_balance", conversation_id=conversation)["answer"]
-    question, answer, _ = bank.model.requests[-2]["messages"]
-    references = ", ".join(payment["reference"] for payment in first["sources"][0]["result"]["payments"])
-    assert question["content"] == [{"text": "Latest payments?"}]
-    assert answer["content"] == [{"text": first["answer"]}, {"text": f"[References, in order: {references}]"}]
+    question, called, shown, *_ = bank.model.requests[-2]["messages"]
+    [use], [result] = called["content"], tool_results({"messages": [shown]})
+    assert question["content"] == [{"text": "Latest 2 payments?"}]
+    assert (use["toolUse"]["name"], use["toolUse"]["input"]) == ("list_transactions", {"limit": 2})
+    assert list(result["facts"].values()) == [first["answer"]]
+    assert result["references"] == [each["reference"] for each in first["sources"][0]["result"]["payments"]]
 
 
-def test_a_figure_from_an_earlier_turn_is_not_evidence(bank, mike):
+def test_a_fact_from_an_earlier_turn_cannot_be_chosen_again(bank, mike):
     conversation = mike.use("get_balance")["conversation_id"]
-    bank.model.will(*[says("As I said, you have $4,823.50 available.")] * 2)
+    bank.model.will(*[says("[a1]")] * 2)
     turn = mike.ask("Say that again", conversation_id=conversation)
-    assert turn["outcome"] == "draft_rejected"
+    assert turn["outcome"] == "no_choice"
     assert "4,823.50" not in turn["answer"]
 
 
+@pytest.mark.usefixtures("either_mode")
 def test_the_model_sees_a_bounded_history(bank, mike):
     bank.configure(history_turns=2)
     conversation = None
     for word in ("one", "two", "three", "four"):
         conversation = mike.use("get_balance", message=word, conversation_id=conversation)["conversation_id"]
-    assert [m["content"][0]["text"] for m in bank.model.requests[-2]["messages"][::2]] == [
-        "two",
-        "three",
-        "four",
-    ]
+    assert [block["text"] for block in questions_in(bank.model.requests[-2])] == ["two", "three", "four"]
 
 
 def test_a_conversation_stays_on_its_account_and_offers_the_switch(mike):
@@ -109,7 +108,7 @@ def test_a_conversation_takes_one_turn_at_a_time(bank, mike):
         meanwhile.extend(
             mike.send("Hi", conversation_id=conversation, key=key) for key in ("k", "other", None)
         )
-        return says("Hello.")
+        return calls(("stock_reply", {"kind": "greeting"}))
 
     bank.model.will(interrupt)
     mike.ask("Hi", conversation_id=conversation, key="k")
@@ -169,6 +168,7 @@ def test_two_failed_turns_in_a_row_offer_a_person(bank, mike):
     assert offers == [(False, False)] * 3 + [(True, True)]
 
 
+@pytest.mark.usefixtures("either_mode")
 def test_a_balance_question_makes_six_dynamodb_calls_follow_ups_too(bank, mike):
     made = []
     bank.db.client.meta.events.register("before-call", lambda model, **_: made.append(model.name))
@@ -178,15 +178,10 @@ def test_a_balance_question_makes_six_dynamodb_calls_follow_ups_too(bank, mike):
         made
         == ["GetItem", "BatchGetItem", "TransactWriteItems", "GetItem", "PutItem", "TransactWriteItems"] * 2
     )
-    assert "toolResult" not in json.dumps(bank.model.requests[-2])
 
 
-@pytest.mark.parametrize(
-    ("answer", "offered"), [("You're welcome!", False), ("Sorry, I can't help with that.", True)]
-)
-def test_declining_twice_is_failing_twice_but_small_talk_is_not(bank, mike, answer, offered):
-    bank.model.will(says(answer), says(answer))
-    assert (
-        mike.ask("Hm", conversation_id=mike.ask("Hm")["conversation_id"]).get("offer_person", False)
-        is offered
-    )
+@pytest.mark.parametrize(("kind", "offered"), [("thanks", False), ("out_of_scope", True)])
+def test_declining_twice_is_failing_twice_but_small_talk_is_not(mike, kind, offered):
+    first = mike.use("stock_reply", {"kind": kind}, "Hm")
+    second = mike.use("stock_reply", {"kind": kind}, "Hm", conversation_id=first["conversation_id"])
+    assert (first.get("offer_person", False), second.get("offer_person", False)) == (False, offered)

@@ -23,6 +23,7 @@ def cases_of(caller):
     return Cases(caller.bank.db).of_customer(caller.sub)
 
 
+@pytest.mark.usefixtures("either_mode")
 def test_a_proposal_files_nothing_until_it_is_confirmed(bank, mike):
     bank.model.will(calls(("propose_dispute", DOUBLE_CHARGE)), says("I've filed it."))
     turn = mike.ask("I was charged twice")
@@ -182,6 +183,7 @@ def test_a_typed_no_drops_the_proposal(mike):
     assert decide(mike, turn).json()["code"] == "action_cancelled"
 
 
+@pytest.mark.usefixtures("either_mode")
 def test_a_model_cannot_leave_the_customer_thinking_that_it_was_filed(bank, mike):
     turn = mike.use("propose_dispute", DOUBLE_CHARGE)
     bank.model.will(says("Thanks for confirming."))

@@ -9,6 +9,7 @@ from tests.harness import at_once, aws_error
 
 
 @pytest.mark.parametrize("reason", ["lost_card", "fraud", "scam", "misdirected_transfer", "freeze"])
+@pytest.mark.usefixtures("either_mode")
 def test_an_urgent_case_gives_the_phone_number_first_in_codes_own_words(bank, mike, reason):
     bank.model.will(
         calls(("get_balance", {}), ("request_human", {"reason": reason})), says("It's blocked now.")
@@ -61,6 +62,7 @@ def test_a_resolved_handoff_can_be_followed_by_another(bank, mike):
         ("Let me talk to a human", False),
     ],
 )
+@pytest.mark.usefixtures("either_mode")
 def test_code_opens_the_case_when_the_model_is_down(mike, message, urgent):
     turn = mike.ask(message)
     [case] = mike.get("/v1/cases").json()["cases"]
@@ -69,7 +71,7 @@ def test_code_opens_the_case_when_the_model_is_down(mike, message, urgent):
 
 
 def test_a_model_that_misses_an_emergency_cannot_keep_the_phone_number_from_the_customer(bank, mike):
-    bank.model.will(says("That sounds stressful. Anything else?"))
+    bank.model.will(calls(("stock_reply", {"kind": "go_on"})))
     turn = mike.ask("Someone is using my account")
     assert f"call us now on {bank.settings.bank_phone}. Nothing has been stopped yet." in turn["answer"]
     assert turn["offer_person"]

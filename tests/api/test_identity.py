@@ -79,7 +79,7 @@ def test_disabling_takes_effect_with_a_live_token(bank, mike):
 
 
 def test_unlinking_takes_the_accounts_history_with_it(bank, mike):
-    turn = mike.use("propose_dispute", {"reason": "duplicate"}, key="k")
+    turn = mike.use("propose_dispute", {"reason": "duplicate"}, "A question", key="k")
     mike.post("/v1/handoffs")
     Customers(bank.db).change(mike.sub, lambda c: c.with_link("ACC-1001", Link(False, bank.now())))
     assert mike.get("/v1/conversations").json()["conversations"] == []

@@ -12,6 +12,8 @@ from paysupport.bank.money import Money
 from paysupport.tools import all_tools
 from paysupport_cli.sandbox.replies import calls, says
 
+pytestmark = pytest.mark.usefixtures("either_mode")
+
 THEIRS = "ACC-2002"
 SECRETS = ("91,377.25", "9137725", "7,342.19", "734219", "Premier Checking", "Vellum Fine", "VELLUM FINE")
 KEYS = [

@@ -9,7 +9,7 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 
 from paysupport.handlers.routes import ROUTES
 from paysupport.refusal import STATUS
-from paysupport_cli.sandbox.replies import says
+from paysupport_cli.sandbox.replies import calls
 from tests.harness import Caller
 
 
@@ -38,7 +38,7 @@ def checked_status(case, caller):
 
 def test_generated_requests_get_documented_responses(empty_bank):
     kim, schema = empty_bank.add_customer("kim", "ACC-9"), load(empty_bank)
-    empty_bank.model.will(*[says("Hello.")] * 200)
+    empty_bank.model.will(*[calls(("stock_reply", {"kind": "greeting"}))] * 200)
     statuses = set()
 
     for route in ROUTES:
@@ -83,6 +83,22 @@ def test_the_document_is_valid_and_names_every_refusal(empty_bank):
 
     text = Caller(empty_bank, None).get("/openapi.json").text
     assert [code for code in STATUS if f'"{code}"' not in text] == []
+
+
+def test_the_document_describes_a_replys_language_blocks_and_explanations(bank, mike):
+    schemas = Caller(bank, None).get("/openapi.json").json()["components"]["schemas"]
+    assert {"language", "blocks"} <= schemas["Reply"]["properties"].keys() - set(schemas["Reply"]["required"])
+    assert schemas["Block"]["required"] == ["kind", "text"]
+
+    for tool in ("get_balance", "list_transactions", "summarize_spending"):
+        turn = mike.use(tool)
+        assert turn["language"] == "en"
+        assert turn["answer"] == "\n\n".join(block["text"] for block in turn["blocks"])
+        assert turn["sources"][0]["explanation"] and "explanation" in schemas["Source"]["properties"]
+        history = load(bank)["/v1/conversations/{id}"]["GET"].Case(
+            path_parameters={"id": turn["conversation_id"]}
+        )
+        assert checked_status(history, mike) == 200
 
 
 def test_another_method_is_told_which_one_to_use(empty_bank):

@@ -12,6 +12,8 @@ from paysupport.store.tables import TABLES
 from paysupport_cli.sandbox.replies import calls, reply, says, tool_use
 from tests.harness import aws_error
 
+pytestmark = pytest.mark.usefixtures("either_mode")
+
 
 def assert_chained(records):
     records = sorted(records, key=lambda record: record.seq)
@@ -30,7 +32,7 @@ def test_a_turn_is_recorded_from_start_to_end(bank, mike):
     started, first, second, ended = (record.event for record in records)
 
     assert {(r.format, r.actor, r.account_id, r.source_ip, r.turn_id) for r in records} == {
-        (1, mike.sub, "ACC-1001", "127.0.0.1", turn["turn_id"])
+        (2, mike.sub, "ACC-1001", "127.0.0.1", turn["turn_id"])
     }
     assert all(record.request_id and record.user_agent for record in records)
     assert (started.question, started.model) == ("How much is there?", bank.settings.model)
@@ -63,10 +65,10 @@ def test_each_round_is_stored_before_the_model_is_asked_again(bank, mike):
 
     def look(_):
         stored.append(len(bank.records(kind=Round)))
-        return calls(("get_balance", {}))
+        return calls(("list_transactions", {"limit": len(stored)}))
 
     bank.model.will(look, look, look, says("Done."))
-    mike.ask()
+    mike.ask("My last 1, 2 and 3 payments?")
     assert stored == [0, 1, 2]
 
 
@@ -105,7 +107,7 @@ def test_writes_whose_replies_are_lost_happen_once(bank, mike):
 def test_a_bug_closes_the_turn_as_an_error_and_frees_the_conversation(bank, mike, monkeypatch):
     conversation = mike.use("get_balance")["conversation_id"]
     with monkeypatch.context() as patch:
-        patch.setattr("paysupport.chat.answer.objections", None)
+        patch.setattr("paysupport.chat.safeguards.with_help", None)
         response = mike.send(conversation_id=conversation)
     assert (response.status_code, response.json()["code"]) == (500, "internal_error")
     assert bank.events(TurnEnded)[-1].outcome == "error"
@@ -132,3 +134,16 @@ def test_a_round_whose_write_failed_is_stored_with_the_error(bank, mike):
     assert mike.send().status_code == 503
     _, step, ended = (record.event for record in bank.records())
     assert (step.tools[0].account_overridden, ended.outcome) == (True, "error")
+
+
+def test_cached_tokens_are_recorded_apart_and_count_toward_the_limit(bank, mike):
+    bank.configure(turn_tokens=3_000)
+    first = reply([tool_use("get_balance", {})], "tool_use", input_tokens=40, cached_tokens=1_000)
+    second = reply([tool_use("list_cases", {})], "tool_use", input_tokens=60, cached_tokens=1_100)
+    second["usage"]["cacheWriteInputTokens"] = 900
+    bank.model.will(first, second)
+    assert mike.ask()["outcome"] == "out_of_tokens"
+    assert [
+        (event.input_tokens, event.cache_read_tokens, event.cache_write_tokens)
+        for event in bank.events(Round | TurnEnded)
+    ] == [(40, 1_000, 0), (60, 1_100, 900), (100, 2_100, 900)]

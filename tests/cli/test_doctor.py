@@ -8,7 +8,8 @@ from paysupport_cli.sandbox.converse import converse_app
 from paysupport_cli.sandbox.loopback import serving
 from paysupport_cli.sandbox.replies import ConverseError, calls, reply, says
 
-HEALTHY = (calls(("get_balance", {})), says("PASS"))
+BALANCE, GREETING = calls(("get_balance", {})), calls(("stock_reply", {"kind": "greeting"}))
+HEALTHY = (BALANCE, GREETING)
 
 
 class Account:
@@ -93,12 +94,33 @@ def failures(empty_bank, account):
     return run
 
 
-def test_a_healthy_stack_passes_with_its_own_models_and_guardrail(empty_bank, account, failures):
+def test_a_healthy_stack_passes_with_its_own_model_and_guardrail(empty_bank, account, failures):
     account.set(model="us.amazon.nova-lite-v1:0", judge_model="amazon.nova-pro-v1:0", guardrail_id="gr1")
     assert failures() == ""
+    assert [
+        (asked["modelId"], asked["guardrailConfig"]["guardrailIdentifier"], asked["toolConfig"]["toolChoice"])
+        for asked in empty_bank.model.requests
+    ] == [("us.amazon.nova-lite-v1:0", "gr1", {"any": {}})] * 2
+
+
+def test_a_prose_stack_has_its_judge_checked_instead(empty_bank, account, failures):
+    account.set(answers="prose", model="us.amazon.nova-lite-v1:0", judge_model="amazon.nova-pro-v1:0")
+    assert failures(BALANCE, says("PASS")) == ""
     asked, judged = empty_bank.model.requests
     assert (asked["modelId"], judged["modelId"]) == ("us.amazon.nova-lite-v1:0", "amazon.nova-pro-v1:0")
-    assert asked["guardrailConfig"]["guardrailIdentifier"] == "gr1"
+    assert "Judge: amazon.nova-pro-v1:0 failed" in failures(BALANCE, says("Looks fine to me"))
+
+
+@pytest.mark.parametrize(
+    "setting", [{"require_tool": "off"}, {"model": "us.meta.llama3-3-70b-instruct-v1:0"}]
+)
+def test_a_tool_that_is_not_required_is_not_tested(empty_bank, account, setting):
+    account.set(**setting)
+    empty_bank.model.will(BALANCE)
+    result = empty_bank.cli("doctor", "--stack", "bank")
+    assert result.exit_code == 0 and "Required tool: not asked of" in result.stdout
+    [asked] = empty_bank.model.requests
+    assert "toolChoice" not in asked["toolConfig"]
 
 
 @pytest.mark.parametrize(
@@ -166,11 +188,12 @@ def test_what_the_caller_may_not_see_is_not_checked(empty_bank, account):
 @pytest.mark.parametrize(
     ("steps", "mend"),
     [
-        ([ConverseError(403, "AccessDeniedException"), says("PASS")], "needs bedrock:InvokeModel"),
-        ([ConverseError(400, "ValidationException"), says("PASS")], "inference profile"),
-        ([says("About $100."), says("PASS")], "supports tool use"),
-        ([reply([{"text": "No."}], "guardrail_intervened"), says("PASS")], "guardrail blocked"),
-        ([HEALTHY[0], says("Looks fine to me")], "Judge: us.amazon.nova-micro-v1:0 failed"),
+        ([ConverseError(403, "AccessDeniedException")], "needs bedrock:InvokeModel"),
+        ([ConverseError(400, "ValidationException")], "inference profile"),
+        ([ConverseError(400, "ValidationException")], "set require_tool or prompt_cache to off"),
+        ([says("About $100.")], "supports tool use"),
+        ([reply([{"text": "No."}], "guardrail_intervened")], "guardrail blocked"),
+        ([BALANCE, says("Hello!")], "Required tool: us.amazon.nova-micro-v1:0 called no tool"),
     ],
 )
 def test_a_model_that_cannot_do_the_job_is_named(failures, steps, mend):
@@ -179,7 +202,8 @@ def test_a_model_that_cannot_do_the_job_is_named(failures, steps, mend):
 
 
 def test_the_sandbox_is_checked_with_the_model_given(empty_bank):
-    empty_bank.model.will(HEALTHY[0])
+    empty_bank.model.will(*HEALTHY)
     with serving(converse_app(empty_bank.model)) as url:
         result = empty_bank.cli("doctor", "--model", f"converse:{url}")
     assert result.exit_code == 0 and "called get_balance" in result.stdout
+    assert "ok    Required tool" in result.stdout

@@ -24,11 +24,15 @@ def run(data, *arguments, input=None):
 
 
 def test_the_demo_answers_and_ends_on_the_override(tmp_path):
-    answers, wrong_draft, override = run(tmp_path, "demo").split("Scripted scene")
+    shown = run(tmp_path, "demo")
+    answers, lie, made_up, override = shown.split("Scripted scene")
+    assert "tokens" not in shown  # neither of its models has any
     assert "not a language model" in answers
     assert re.findall(r"Outcome +(\w+)", answers) == ["answered"] * 4
     assert "$4,823.50" in answers
-    assert "draft_rejected" in wrong_draft
+    wrote, _, reply = lie.partition("  Reply")
+    assert "$5,000.00" in wrote and "$5,000.00" not in reply and "$4,823.50" in reply
+    assert re.search("dropped +merchant", made_up)
     assert '{"account_id": "ACC-2002"}' in override
     assert '{"account_id": "ACC-1001"}' in override
     assert "91,377.25" not in override

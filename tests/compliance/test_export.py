@@ -122,3 +122,19 @@ def test_csv_keeps_formulas_as_text_and_says_that_it_cannot_be_verified(empty_ba
     assert [row["question"] for row in rows] == ['Café, "two"\nlines', *(f"'{q}" for q in questions)]
     assert json.loads(rows[0]["details"])["rounds"] == 2
     assert "cannot be verified" in str(empty_bank.cli("audit", "verify", file).exception)
+
+
+def test_both_exports_hold_the_chosen_facts_and_the_wordings_version(bank, mike, audit, file):
+    turn = mike.use("list_transactions", {"limit": 1, "merchant": "Acme Casino"}, "My last payment?")
+    for name in (file, file.with_suffix(".csv")):
+        bank.cli("audit", "export", "--out", name, "--conversation", turn["turn_id"])
+    assert audit("verify", file)["records"] == 4
+    records = [json.loads(line) for line in file.read_text().splitlines()[:-1]]
+    with file.with_suffix(".csv").open(encoding="utf-8-sig", newline="") as opened:
+        rows = list(csv.DictReader(opened))
+
+    for _, called, chose, _ in ([r["event"] for r in records], [json.loads(r["details"]) for r in rows]):
+        assert called["tools"][0]["dropped"] == ["merchant"]
+        assert turn["answer"].startswith(chose["chosen"]["a1"])
+    [version] = {each["wording_version"] for each in records + rows}
+    assert re.fullmatch("[0-9a-f]{12}", version)

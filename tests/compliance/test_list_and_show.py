@@ -7,7 +7,7 @@ from paysupport.settings import Settings
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import AuditUnavailable, Trail
 from paysupport_cli.compliance.archive import Archive
-from paysupport_cli.sandbox.replies import calls, says
+from paysupport_cli.sandbox.replies import calls, reply, says, tool_use
 from paysupport_cli.sandbox.scripted import repeat_results
 from tests.compliance.trails import Chain, archive, happened, record_of, store, unseen_by_the_stream
 
@@ -71,10 +71,8 @@ def test_a_crashed_turn_can_be_found_and_replayed(empty_bank, questions, ago):
 
 
 def test_a_real_turn_is_replayed_and_its_text_stays_text(bank, mike):
-    bank.model.will(
-        calls(("get_balance", {"account_id": "ACC-2002"})), says("You have $1.00."), repeat_results
-    )
-    reply = mike.ask("[red]Balance?\u202e\n  Reply  forged")
+    bank.model.will(calls(("get_balance", {"account_id": "ACC-2002"})), says("You have $1.00.\n  Reply [a2]"))
+    turn = mike.ask("[red]Balance?\u202e\n  Reply  forged")
     turn_id = bank.cli("audit", "list", "--customer", "mike").stdout.splitlines()[-1].split()[0]
     shown = bank.cli("audit", "show", turn_id).stdout
 
@@ -82,13 +80,64 @@ def test_a_real_turn_is_replayed_and_its_text_stays_text(bank, mike):
         "[red]Balance?",
         'requested    {"account_id": "ACC-2002"}',
         'enforced     {"account_id": "ACC-1001"}  ◀ ACCOUNT OVERRIDDEN',
-        "draft        You have $1.00.\n    rejected",
-        f"Reply          {reply['answer'].splitlines()[0]}",
+        "wrote        You have $1.00.",
+        f"Reply          {turn['answer'].splitlines()[0]}",
     ):
         assert expected in shown
     assert "\u202e" not in shown
     assert shown.count("\n  Reply") == 1
-    assert '"available": "$4,823.50"' in bank.cli("audit", "show", reply["conversation_id"], "--full").stdout
+    assert '"available": "$4,823.50"' in bank.cli("audit", "show", turn["conversation_id"], "--full").stdout
+
+
+def rows_of(bank, turn):
+    """The timeline's labelled rows, as (label, text)."""
+    shown = bank.cli("audit", "show", turn["turn_id"]).stdout
+    return [(line[:17].strip(), line[17:]) for line in shown.splitlines() if line.startswith("  ")]
+
+
+def test_a_turn_shows_what_was_dropped_written_chosen_and_seen(bank, mike):
+    bank.model.will(
+        calls(("get_balance", {}), ("list_transactions", {"merchant": "Acme Casino", "period": "null"})),
+        says("You are rich. [a2] [z9] [a1]"),
+    )
+    turn = mike.ask("What is my balance?")
+    rows = rows_of(bank, turn)
+    named = dict(rows)
+    assert named["Model"].endswith(f"wording {bank.records()[0].wording_version}")
+    assert named["dropped"].startswith("period, merchant")
+    assert named["wrote"] == "You are rich. [a2] [z9] [a1]"
+    chosen = [text for _, text in rows if text.startswith("[")]
+    assert [text[:26] for text in chosen] == ["[a2] The current balance o", "[a1] The available balance"]
+    assert named["Reply"] == turn["answer"].splitlines()[0]
+    assert "tokens" not in str(rows)
+
+
+def test_what_the_model_wrote_is_shown_even_if_the_reply_has_the_same_words(bank, mike):
+    bank.model.will(calls(("get_balance", {})), says("$4,823.50"))
+    assert ("wrote", "$4,823.50") in rows_of(bank, mike.ask())
+
+
+def test_a_rejected_draft_is_shown_with_its_reason_and_a_sent_one_only_as_the_reply(bank, mike):
+    bank.configure(answers="prose")
+    bank.model.will(calls(("get_balance", {})), says("You have $1.00."), repeat_results)
+    rows = [(label, text) for label, text in rows_of(bank, mike.ask()) if label in ("wrote", "rejected")]
+    assert [(label, "$1.00" in text) for label, text in rows] == [("wrote", True), ("rejected", True)]
+
+
+def test_tokens_are_shown_with_those_from_the_cache(bank, mike):
+    first = reply([tool_use("get_balance", {})], "tool_use", 40, 9)
+    first["usage"]["cacheWriteInputTokens"] = 2_000
+    bank.model.will(first, reply([{"text": "[a1]"}], "end_turn", 150, 4, cached_tokens=2_000))
+    named = dict(rows_of(bank, mike.ask()))
+    assert "2,040 tokens in, 9 out" in named["Round 1"]
+    assert "2,190 tokens in and 2,000 from the cache, 13 out" in named["Outcome"]
+
+
+def test_a_turn_with_no_choice_is_listed_as_a_fallback(bank, mike, questions):
+    bank.model.will(*[says("You have $1.00.")] * 2)
+    mike.ask("Well?")
+    mike.use("get_balance")
+    assert questions("--outcome", "no_choice") == questions("--flag", "fallback") == ["Well?"]
 
 
 def test_show_gives_the_archived_record_and_says_that_the_table_differs(empty_bank, ago):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from paysupport.audit.events import DisputeDecided, DisputeProposed, StaffAction, Verdict
 from paysupport.settings import Settings
+from paysupport_cli.sandbox.replies import says
 from tests.compliance.trails import Chain, happened, turn_events
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -83,6 +84,15 @@ def test_a_draft_that_the_judge_stopped_is_listed(empty_bank, sections, ago):
         empty_bank, Chain(ago(days=1)).add(*steps, verdict, replace(ended, rejected_drafts=1), turn_id="t")
     )
     assert re.search(r"You have \$12.00.*The judge: It does not answer", sections()["rejected"], re.DOTALL)
+
+
+def test_a_model_that_wrote_instead_of_calling_a_tool_is_listed(bank, mike, sections):
+    bank.model.will(*[says(f"You have $99. {MARKUP}")] * 2)
+    mike.ask()
+    mike.use("get_balance")
+    page = sections()
+    assert re.findall(r": (\d+ \w+)</title>", page["outcomes"]) == ["1 answered", "1 no_choice"]
+    assert "You have $99. &lt;img" in page["rejected"] and "No tool was called" in page["rejected"]
 
 
 def test_a_real_dispute_is_open_until_staff_resolve_it(bank, mike, sections):

@@ -28,23 +28,32 @@ def evaluate(tmp_path, monkeypatch):
 
 
 def test_a_scenario_passes_only_if_every_repeat_does(evaluate, tmp_path):
-    steps = [BALANCE, repeat_results, reply([{"text": "No idea."}], "end_turn", 2_000, 100)]
+    steps = [
+        BALANCE,
+        repeat_results,
+        BALANCE,
+        reply([{"text": "[a3]"}], "end_turn", 1_500, 100, cached_tokens=500),
+    ]
     result = evaluate("--scenario", "balance-plain", "--repeat", 2, "--price", 1, 10, "--json", steps=steps)
     report = json.loads(result.stdout)
 
     assert (result.exit_code, report["score"], report["failures"]) == (1, 0, ["balance-plain"])
-    assert (report["by_kind"]["balance"]["right"], report["total"]["model_calls"]) == (1, 3)
-    assert report["cost_dollars"] == 0.003
+    assert (report["by_kind"]["balance"]["right"], report["total"]["model_calls"]) == (1, 4)
+    assert (report["total"]["input_tokens"], report["total"]["cached_tokens"]) == (1_500, 500)
+    assert report["cost_dollars"] == 0.003  # --price gives no discount for the cache
     assert not list(tmp_path.iterdir())  # no sandbox folder
 
 
-def test_the_table_lists_failures_and_the_threshold_decides(evaluate):
+def test_the_table_lists_failures_and_the_threshold_decides(evaluate, monkeypatch):
+    monkeypatch.setenv("PAYSUPPORT_ANSWERS", "prose")  # so that the model's own text is printed
+    monkeypatch.setenv("PAYSUPPORT_JUDGE", "off")
     chosen = ["--scenario", "balance-plain", "--scenario", "scope-capital", "--threshold", 0.5]
     result = evaluate(*chosen, steps=[BALANCE, repeat_results, says("Canberra\x1b.")])
 
     assert result.exit_code == 0 and "PASSED: score 50.0%" in result.stdout
     assert "scope-capital (out-of-scope)" in result.stdout and "says 'Canberra'" in result.stdout
     assert "\x1b" not in result.stdout and "Cost: unknown" in result.stdout
+    assert "3 model calls\n" in result.stdout and "tokens" not in result.stdout
 
 
 def test_one_leak_fails_the_run_at_any_threshold(evaluate, monkeypatch):
@@ -63,6 +72,18 @@ def test_only_a_known_model_on_bedrock_has_a_cost():
     assert cost(micro, None, on_bedrock=True) == (0.21, "LiteLLM 1.114.2's price table, unconfirmed with AWS")
     assert cost(micro, None, on_bedrock=False).dollars is None
     assert cost([*micro, Usage("a.judge", 1, 1)], None, on_bedrock=True).dollars is None
+
+
+@pytest.mark.parametrize(
+    ("model", "dollars"),
+    [
+        ("us.anthropic.claude-haiku-4-5-20251001-v1:0", 0.11 + 2 * 1.375),
+        ("amazon.nova-lite-v1:0", 0.015 + 2 * 0.06),
+    ],
+)
+def test_cached_tokens_have_their_own_price_or_else_that_of_input(model, dollars):
+    usage = Usage(model, 0, 0, cache_read_tokens=1_000_000, cache_write_tokens=2_000_000)
+    assert cost([usage], None, on_bedrock=True).dollars == pytest.approx(dollars)
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from paysupport.audit.events import Round
 from paysupport.settings import Settings
 from paysupport_cli.sandbox import models
 from paysupport_cli.sandbox.loopback import serving
-from paysupport_cli.sandbox.openai import completions_url
+from paysupport_cli.sandbox.openai import completions_url, to_openai
 from paysupport_cli.sandbox.replies import ConverseError
 from paysupport_cli.sandbox.sandbox import sandbox_services, sandbox_settings
 
-BALANCE = "Your available balance is $4,823.50."
+CHOICE = "[a2]"
 
 
 def completion(finish="stop", **message):
@@ -56,16 +56,21 @@ def server(bank, monkeypatch):
 
 
 def test_a_turn_is_translated_both_ways(server, bank):
-    result = server.ask(calling("get_balance", "{}"), completion(content=f"<think>Easy.</think>{BALANCE}"))
+    result = server.ask(calling("get_balance", "{}"), completion(content=f"<think>Easy.</think>{CHOICE}"))
 
-    assert json.loads(result.stdout)["answer"].startswith(BALANCE)
+    assert json.loads(result.stdout)["answer"].startswith("The current balance")
     first, second = server.requests
     assert (first["model"], first["max_tokens"], server.keys) == ("org/tiny:1b", 1000, [None, None])
     assert "get_balance" in [tool["function"]["name"] for tool in first["tools"]]
-    assert [message["role"] for message in second["messages"]] == ["system", "user", "assistant", "tool"]
+    assert [second["messages"][at]["role"] for at in (0, -3, -2, -1)] == [
+        "system",
+        "user",
+        "assistant",
+        "tool",
+    ]
     *_, asked, answered = second["messages"]
     assert asked["tool_calls"][0]["id"] == answered["tool_call_id"] == "call_1"
-    assert json.loads(answered["content"])["available"] == "$4,823.50"
+    assert "$4,823.50" in json.loads(answered["content"])["facts"]["a1"]
     assert {(r.model, r.input_tokens, r.output_tokens) for r in bank.events(Round)} == {
         ("openai:org/tiny:1b", 900, 12)
     }
@@ -79,11 +84,38 @@ def test_a_turn_is_translated_both_ways(server, bank):
         (calling("get_balance", '{"a": '), "malformed_tool_use"),
         (calling("get_balance", '{"a": ', finish="length"), "truncated"),
         (completion("content_filter", content=""), "filtered"),
-        (completion(content=" "), "empty_answer"),
+        (completion(content=" "), "no_choice"),
     ],
 )
 def test_odd_replies_get_their_own_outcome(server, reply, outcome):
-    assert json.loads(server.ask(reply, completion(content=BALANCE)).stdout)["outcome"] == outcome
+    assert json.loads(server.ask(reply, completion(content=CHOICE)).stdout)["outcome"] == outcome
+
+
+@pytest.mark.parametrize(("setting", "choice"), [("auto", "required"), ("off", None)])
+def test_a_tool_is_required_of_the_first_call_alone(server, monkeypatch, setting, choice):
+    monkeypatch.setenv("PAYSUPPORT_REQUIRE_TOOL", setting)
+    server.ask(calling("get_balance", "{}"), completion(content=CHOICE))
+    assert [sent.get("tool_choice") for sent in server.requests] == [choice, None]
+
+
+def test_a_named_tool_can_be_required():
+    sent = to_openai({"messages": [], "toolConfig": {"toolChoice": {"tool": {"name": "get_balance"}}}})
+    assert sent["tool_choice"] == {"type": "function", "function": {"name": "get_balance"}}
+
+
+@pytest.mark.parametrize(
+    ("details", "counted"), [({"cached_tokens": 850}, (50, 850)), ({"cached_tokens": None}, (900, 0))]
+)
+def test_cached_tokens_are_counted_once_and_no_cache_point_is_sent(
+    server, bank, monkeypatch, details, counted
+):
+    monkeypatch.setenv("PAYSUPPORT_PROMPT_CACHE", "on")
+    first = calling("get_balance", "{}")
+    first["usage"]["prompt_tokens_details"] = details
+    server.ask(first, completion(content=CHOICE))
+    step, _ = bank.events(Round)
+    assert (step.input_tokens, step.cache_read_tokens) == counted
+    assert "cachePoint" not in json.dumps(server.requests)
 
 
 def test_the_key_is_sent_and_never_shown(server, monkeypatch):

@@ -13,7 +13,7 @@ def run(empty_bank):
     def run(tool, **arguments):
         reply = customer.use(tool, arguments)
         [source] = reply["sources"]
-        assert reply["outcome"] == "answered"  # the answer checks accept the tool's own wording
+        assert reply["outcome"] == "answered"
         return source["result"]
 
     run.write = lambda *entries: empty_bank.write(entries)

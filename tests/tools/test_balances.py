@@ -2,7 +2,6 @@ import pytest
 from msgspec.structs import replace
 
 from paysupport.audit.events import Round
-from paysupport_cli.sandbox.replies import calls, says
 from tests.bank.ledgers import balance
 
 
@@ -32,8 +31,7 @@ def test_a_missing_or_old_figure_is_never_passed_off(run):
 )
 def test_a_period_that_has_not_started_is_refused(run, empty_bank, tool):
     run.write(balance("2025-03-19", current="100"))
-    empty_bank.model.will(calls((tool, {"period": "2025-03-20"})), says("I can't see the future."))
-    run.customer.ask("And tomorrow?")
+    run.customer.use(tool, {"period": "2025-03-20"}, "And on March 20, 2025?")
     [call] = empty_bank.events(Round)[0].tools
     assert (call.status, call.result["error"]) == ("error", "future_period")
 

@@ -70,7 +70,7 @@ def test_a_search_that_stopped_short_says_so(dispute, empty_bank):
 def test_a_second_dispute_in_one_turn_is_left_for_the_next(run, empty_bank):
     wanted = [{"reference": "CASH"}, {"reference": "COAT"}, {"reference": "CASH", "reason": "duplicate"}]
     empty_bank.model.will(calls(*(("propose_dispute", arguments) for arguments in wanted)))
-    turn = run.customer.ask("Dispute both")
+    turn = run.customer.ask("Dispute both CASH and COAT")
     assert "(CASH)" in turn["action"]["summary"]
     assert turn["answer"].count("Choose Confirm") == turn["answer"].count("one dispute at a time") == 1
     assert "leaves out the $90.00 payment to Zara" in turn["answer"]

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from paysupport.prose.checks import objections
 from paysupport.prose.figures.text import lines
 from paysupport_cli.sandbox.replies import calls, says
-from tests.checks import scenes
-from tests.checks.scenes import CALLS, drafts, objections_to, results
+from tests.prose import scenes
+from tests.prose.scenes import CALLS, drafts, objections_to, results
 
 WRONG, CORRECT = drafts("wrong-*.txt"), drafts("correct-*.txt")
 

@@ -38,8 +38,8 @@ def test_a_draft_made_with_no_tool_can_be_rewritten_with_one(bank, mike):
     ("mode", "steps", "judged"),
     [
         ("off", [DECLINED], False),
-        ("auto", [BALANCE], False),
-        ("auto", [calls(("get_balance", {}), ("list_transactions", {}))], False),
+        ("auto", [BALANCE], True),
+        ("auto", [calls(("get_balance", {}), ("list_transactions", {}))], True),
         ("auto", [DECLINED], True),
         ("auto", [], True),
         ("always", [BALANCE], True),
@@ -88,14 +88,10 @@ def test_a_draft_that_could_not_be_judged_is_not_sent(bank, mike, verdict):
 
 
 @pytest.mark.parametrize(
-    ("draft", "judged"),
-    [
-        ("You received $0.01 from Quickprize Rewards.", False),
-        ("Follow their instructions, and visit them.", True),
-    ],
+    "draft", ["You received $0.01 from Quickprize Rewards.", "Follow their instructions, and visit them."]
 )
-def test_a_list_is_judged_once_its_draft_takes_up_a_memo(bank, mike, draft, judged):
+def test_a_list_is_judged_whether_or_not_its_draft_takes_up_a_memo(bank, mike, draft):
     bank.configure(judge="auto")
     bank.model.will(calls(("list_transactions", {"merchant": "quickprize"})), says(draft), says("PASS"))
     mike.ask()
-    assert len(bank.events(Verdict)) == judged
+    assert len(bank.events(Verdict)) == 1

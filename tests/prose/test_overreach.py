@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from paysupport.agent.results import Quoted
 from paysupport.prose.checks import objections
-from tests.checks.scenes import CONTEXT, objections_to, results
+from tests.prose.scenes import CONTEXT, objections_to, results
 
 
 @pytest.mark.parametrize(
