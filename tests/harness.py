@@ -25,7 +25,7 @@ from paysupport_cli.sandbox.gateway import Function, gateway_app
 from paysupport_cli.sandbox.models import RunningModel
 from paysupport_cli.sandbox.replies import calls
 from paysupport_cli.sandbox.sandbox import sandbox_services
-from paysupport_cli.sandbox.scripted import repeat_results
+from paysupport_cli.sandbox.scripted import own_messages, repeat_results
 from paysupport_cli.sandbox.seed import add_customer
 
 _HOW_TYPED = {"direction": "money", "min_amount": "over", "max_amount": "under", "compare_to": "against"}
@@ -141,6 +141,12 @@ class Caller:
         reply = self.ask(message, **body)
         self.bank.model.steps.clear()
         return reply
+
+
+def questions_in(request):
+    """The blocks in which a model reads what the customer typed."""
+    said = (message for message in own_messages(request) if message["role"] == "user")
+    return [block for message in said for block in message["content"] if "toolResult" not in block]
 
 
 def aws_error(code, status=400, **extra):

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.speed.contenders import QUESTION
-from benchmarks.speed.endpoint import ANSWER, instant_aws
+from benchmarks.speed.endpoint import BALANCE, instant_aws
 from infra.bundle import HOST, build_bundle
 from paysupport_cli.sandbox.gateway import proxy_event
 
@@ -22,7 +22,7 @@ def run_once(name: str, python: list[str], environment: dict[str, str]) -> Figur
     event = proxy_event("POST", "/v1/chat", CLAIMS, json.dumps({"message": QUESTION}))
     command = [*python, "-B", "-P", str(Path(__file__).with_name("contenders.py")), name, json.dumps(event)]
     figures: Figures = json.loads(subprocess.check_output(command, env=environment).splitlines()[-1])
-    if ANSWER not in str(answer := figures.pop("answer")):
+    if BALANCE not in str(answer := figures.pop("answer")):
         sys.exit(f"{name} did not give the answer: {answer}")
     return figures
 

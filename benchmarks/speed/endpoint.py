@@ -16,7 +16,7 @@ from paysupport.store.ledger import account_key
 from paysupport.store.trail import utc_now
 from paysupport_cli.sandbox.replies import calls, says
 
-ANSWER = "You have $4,823.50 available."
+BALANCE = "$4,823.50"
 
 _ACCOUNT = to_attributes(
     {
@@ -34,10 +34,12 @@ _CUSTOMER = to_attributes(
 
 def _reply_to(request: dict[str, Any]) -> dict[str, Any]:
     match request:
-        case {"messages": [_]}:
-            return calls(("get_balance", {}))
+        case {"messages": [*_, {"content": [{"toolResult": _}]}]}:
+            return says(
+                f"[a1] You have {BALANCE} available."
+            )  # paysupport takes the id, and the rest the words
         case {"messages": _}:
-            return says(ANSWER)
+            return calls(("get_balance", {}))
         case {"RequestItems": tables}:
             return {"Responses": {table: [_ACCOUNT] for table in tables}}
         case {"Key": _, "TableName": table}:

@@ -9,7 +9,7 @@ from paysupport.agent.outcomes import STOP_REASONS
 from paysupport.audit.events import Round
 from paysupport.store.ledger import Ledger
 from paysupport_cli.sandbox.replies import ConverseError, calls, reply, says, tool_use
-from paysupport_cli.sandbox.scripted import repeat_results, tool_results
+from paysupport_cli.sandbox.scripted import own_messages, repeat_results, tool_results
 from tests.harness import questions_in
 
 pytestmark = pytest.mark.usefixtures("either_mode")
@@ -52,7 +52,7 @@ def test_no_schema_offers_the_account(bank, mike):
     ("name", "arguments", "code"),
     [
         ("wire_money", {}, "unknown_tool"),
-        ("list_transactions", {"limit": "many"}, "invalid_arguments"),
+        ("request_human", {"reason": "bored"}, "invalid_arguments"),
         ("list_transactions", {"colour": "red"}, "invalid_arguments"),
         ("list_transactions", ["limit"], "invalid_arguments"),
         ("search_policy", {}, "invalid_arguments"),
@@ -140,7 +140,7 @@ def test_blank_blocks_are_dropped_and_reasoning_is_replayed_unchanged(bank, mike
     use = tool_use("get_balance", {"account_id": "ACC-2002"})
     bank.model.will(reply([reasoning, {"text": "  "}, use], "tool_use"), ANSWER)
     assert mike.ask()["outcome"] == "answered"
-    assert bank.model.requests[1]["messages"][1]["content"] == [reasoning, use]
+    assert own_messages(bank.model.requests[1])[1]["content"] == [reasoning, use]
 
 
 def test_a_garbled_tool_call_is_retried_once(bank, mike):

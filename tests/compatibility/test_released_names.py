@@ -103,8 +103,10 @@ def test_a_lease_can_still_be_passed_as_a_claim():
 
 
 def test_the_parts_of_a_result_still_say_themselves():
-    [fees] = review_charges.function(CONTEXT, ACCOUNT.id, focus="fees").sections
+    fees = review_charges.function(CONTEXT, ACCOUNT.id, focus="fees").sections[0]
     assert "\n7. Feb 18, 2026: Foreign Transaction Fee, $1.47" in fees.say(first_number=7)
-    passage = search_policy.function(CONTEXT, ACCOUNT.id, "how long does a refund take").passages[0]
+    passage = search_policy.function(
+        CONTEXT, ACCOUNT.id, "how long does a refund take", "2026-03-09"
+    ).passages[0]
     said = passage.say(since=date(2026, 3, 9))
     assert said.startswith(passage.text) and "Mar 16, 2026" in said and "Source: Refunds" in said

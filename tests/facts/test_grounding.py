@@ -21,7 +21,6 @@ def used(bank):
     [
         ("Where is my payment?", "reference", "TXN-12345678"),
         ("Has the $42.75 payment posted?", "reference", "42.75"),
-        ("Did my rent payment go out?", "reference", "rent payment"),
         ("Where is my payment?", "merchant", "Acme Casino"),
         ("Where is my payment?", "merchant", "Netflix"),  # in the ledger, but nothing points to it
         ("Where is my payment?", "merchant", "payment"),
@@ -112,3 +111,43 @@ def test_a_model_that_repeats_a_refused_call_is_stopped(bank, mike):
     bank.model.will(*[calls(("request_human", {"reason": "bored"}))] * 5)
     reply = mike.ask("Hmm")
     assert (reply["outcome"], reply["rounds"]) == ("no_choice", 2)
+
+
+def test_a_name_given_as_a_reference_is_searched_for_as_a_name(bank, mike):
+    mike.use("get_payment_status", {"reference": "Best Buy"}, "Did Best Buy go out?")
+    assert (used(bank), last_call(bank).dropped) == ({"merchant": "Best Buy"}, ["reference"])
+
+
+@pytest.mark.parametrize(
+    ("message", "given", "kept"),
+    [
+        ("Show my activity", {"status": "posted", "direction": "out", "limit": 3, "order": "largest"}, {}),
+        ("What bounced?", {"status": "returned"}, {"status": "returned"}),
+        ("What was declined?", {"status": "posted"}, {"status": "declined"}),
+        ("Show my last three", {"limit": 3}, {"limit": 3}),
+        ("Show the last three months", {"limit": 3}, {}),
+        ("Anything over $50?", {"min_amount": 50, "max_amount": 50}, {"min_amount": 50}),
+        ("My biggest ones", {}, {"order": "largest"}),
+    ],
+)
+def test_a_choice_a_count_or_a_bound_needs_ground_too(bank, mike, message, given, kept):
+    mike.use("list_transactions", given, message)
+    assert used(bank) == kept
+
+
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("Dispute the Amazon one", None),
+        ("Dispute Amazon, it never arrived", "not_received"),
+        ("Dispute Amazon, they charged me twice", "duplicate"),
+    ],
+)
+def test_a_disputes_reason_is_never_the_models_guess(bank, mike, message, reason):
+    mike.use("propose_dispute", {"merchant": "Amazon", "reason": "wrong_amount"}, message)
+    assert used(bank).get("reason") == reason
+
+
+def test_an_emergency_is_urgent_though_the_model_gives_no_reason(bank, mike):
+    mike.use("request_human", {}, "My card was stolen")
+    assert used(bank) == {"reason": "lost_card"}

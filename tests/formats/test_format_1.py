@@ -1,10 +1,12 @@
 """What format 1 stored must open in every later release. Never remake the file. Kim is fictional."""
 
+import math
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from paysupport.store import audit_changes
 from paysupport_cli.sandbox import snapshot
 from tests.harness import questions_in
 
@@ -31,7 +33,8 @@ def test_its_ledger_history_keys_cases_audit_and_archive_all_open(bank, tmp_path
 
 
 @pytest.mark.usefixtures("either_mode")
-def test_its_conversation_carries_on_in_one_chain_of_two_formats(bank):
+def test_its_conversation_carries_on_in_one_chain_of_two_formats(bank, monkeypatch):
+    monkeypatch.setattr(audit_changes, "_WRITE_SECONDS", math.inf)  # the clock is set back
     bank.travel_to(datetime(2026, 12, 26, tzinfo=UTC))
     kim = bank.sign_in("kim")
     conversation = kim.ask("The cafe overcharged me", key="first")["conversation_id"]

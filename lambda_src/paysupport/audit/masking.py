@@ -1,4 +1,4 @@
-"""Hides the secrets that customers type. docs/checks.md lists the patterns."""
+"""Hides the secrets that customers type. docs/masking.md lists the patterns."""
 
 import re
 

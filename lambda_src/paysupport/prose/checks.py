@@ -1,4 +1,4 @@
-"""Whether a model's draft may go to the customer. docs/checks.md says what is checked and what is not."""
+"""Whether a model's draft may go to the customer. docs/prose.md says what is checked and what is not."""
 
 from collections.abc import Sequence
 from datetime import date

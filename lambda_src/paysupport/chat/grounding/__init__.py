@@ -49,10 +49,9 @@ class Grounding:
     def __call__(self, tool: Tool, arguments: dict[str, Any], results: Sequence[Result]) -> Arguments:
         kept, dropped = {}, []
         if _is_a_misfiled_name(tool, arguments):
-            arguments, dropped = (
-                arguments | {"merchant": arguments["reference"], "reference": ""},
-                ["reference"],
-            )
+            arguments = dict(arguments)
+            arguments["merchant"] = arguments.pop("reference")
+            dropped.append("reference")
         for name, value in arguments.items():
             # The dispatcher overwrites the first, refuses the second and ignores the third.
             if name == ACCOUNT_ID or name not in tool.parameters or value in (None, "", 0):
