@@ -127,6 +127,8 @@ def test_a_name_given_as_a_reference_is_searched_for_as_a_name(bank, mike):
         ("Show my last three", {"limit": 3}, {"limit": 3}),
         ("Show the last three months", {"limit": 3}, {}),
         ("Anything over $50?", {"min_amount": 50, "max_amount": 50}, {"min_amount": 50}),
+        ("Anything bigger than $50?", {"max_amount": 50}, {"min_amount": 50}),
+        ("Anything of no more than $50?", {"min_amount": 50}, {"max_amount": 50}),
         ("My biggest ones", {}, {"order": "largest"}),
     ],
 )

@@ -3,7 +3,7 @@
 import json
 from collections import deque
 
-from paysupport.chat.prompt import example_turns
+from paysupport.chat.prompt import EXAMPLE_ID
 from paysupport_cli.sandbox.replies import ConverseError, ConverseModel, Json, says
 
 Step = Json | ConverseError | ConverseModel
@@ -31,8 +31,10 @@ class ScriptedModel:
 
 def own_messages(request: Json) -> list[Json]:
     """A request's messages, less the example turns that open a new conversation."""
-    messages, examples = list(request["messages"]), example_turns()
-    return messages[len(examples) :] if messages[: len(examples)] == examples else messages
+    messages = list(request["messages"])
+    ids = [message["content"][0].get("toolResult", {}).get("toolUseId", "") for message in messages]
+    # An example ends with the message after its last result.
+    return messages[max((at + 2 for at, id in enumerate(ids) if id.startswith(EXAMPLE_ID)), default=0) :]
 
 
 def tool_results(request: Json) -> list[Json]:

@@ -15,7 +15,7 @@ from paysupport.settings import Limits
 from paysupport.wording.facts import Fact
 
 RETRY = f"{AUTOMATIC_CHECK} The customer sees nothing that you write. Call one tool for their message:"
-THEN = "If the message asks something else too, call its tool. Otherwise write only the ids that answer it."
+THEN = "If the message asks something else too, call its tool. Otherwise write only ids, out of:"
 
 
 class Choice(NamedTuple):
@@ -92,4 +92,4 @@ class FactLoop:
         if self.shows_memos and (memos := self.dispatcher.results[position].memos()):
             shown["untrusted_memos"] = memos
             self.dispatcher.may_act = False
-        return shown | {"next": THEN}
+        return shown | {"next": " ".join([THEN, *(f"[{id}]" for id in self._menu.facts_up_to(position))])}

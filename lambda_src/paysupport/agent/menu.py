@@ -25,9 +25,12 @@ class Menu:
         prefix = ascii_lowercase[letter] * (laps + 1)
         return {f"{prefix}{n}": fact for n, fact in enumerate(self.results[position].facts(), 1)}
 
+    def facts_up_to(self, position: int) -> dict[str, Fact]:
+        return {id: fact for at in range(position + 1) for id, fact in self.facts_of(at).items()}
+
     def chosen_in(self, text: str) -> dict[str, Fact]:
         """The only use that is made of a model's text. Stock phrases alone are no choice."""
-        facts = {id: fact for at in range(len(self.results)) for id, fact in self.facts_of(at).items()}
+        facts = self.facts_up_to(len(self.results) - 1)
         known = facts | dict(self.phrases)
         chosen = {word: known[word] for word in re.findall(r"\w+", text.lower()) if word in known}
         return chosen if chosen.keys() & facts.keys() else {}

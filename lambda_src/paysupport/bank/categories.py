@@ -17,7 +17,7 @@ _EVERYDAY = {
     "travel, trips, vacation, holidays, flights, hotels": "travel airlines flights hotels lodging",
     "bills, utilities, utility bills": "bills utilities",
     "rent, housing, mortgage, landlord": "rent housing mortgage",
-    "subscriptions, streaming, memberships": "subscriptions streaming memberships",
+    "subscriptions, streaming, streaming services, memberships": "subscriptions streaming memberships",
     "entertainment, fun, movies, going out": "entertainment recreation",
     "shopping, retail, online shopping": "shopping retail merchandise",
     "health, healthcare, medical, medicine, pharmacy, doctor": "health healthcare medical pharmacy",

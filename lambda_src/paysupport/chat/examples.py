@@ -1,22 +1,52 @@
-"""Model-written turns that stand in for a new conversation's history.
+"""Example turns, which stand in for a new conversation's history.
 
-A small model copies the form of earlier turns, where it ignores instructions. With none to copy, it fills in
-every argument and answers in sentences.
+A small model copies earlier turns, where it ignores instructions. With none to copy, it picks the wrong
+tool, fills in every argument and answers in sentences.
 """
 
-from paysupport.bank.conversations import Call
+import math
+import tomllib
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
-EXAMPLES = {
-    "What has my son got in his account?": [Call("stock_reply", {"kind": "other_account"})],
-    "There's an Acme charge that I didn't make": [
-        Call("propose_dispute", {"merchant": "Acme", "reason": "not_recognised"})
-    ],
-    "How soon does a wire arrive?": [Call("search_policy", {"query": "How soon does a wire arrive?"})],
-    "Should I buy gold?": [Call("stock_reply", {"kind": "other_banking"})],
-    "Am I ok for a night out? And has any bill gone up?": [
-        Call("get_balance", {}),
-        Call("review_charges", {"focus": "price_rises"}),
-    ],
-    "Globex say I haven't paid them": [Call("get_payment_status", {"merchant": "Globex"})],
-    "What did pets cost me in May?": [Call("summarize_spending", {"merchant": "pets", "period": "may"})],
-}
+from paysupport.bank.conversations import Call
+from paysupport.bank.words import stems
+
+_SHOWN = 4  # beside one that asks two things
+
+
+class Example(NamedTuple):
+    question: str
+    calls: list[Call]
+    terms: frozenset[str]
+
+
+@cache
+def all_examples() -> list[Example]:
+    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [
+        Example(question, [Call(*call) for call in calls.items()], frozenset(stems(question)))
+        for question, calls in listed.items()
+    ]
+
+
+def examples_like(message: str) -> list[Example]:
+    """The most alike comes last, next to the message."""
+    asked = frozenset(stems(message))
+    ranked = sorted(all_examples(), key=lambda each: _weight(each.terms & asked) / _weight(each.terms) ** 0.5)
+    single = [example for example in ranked if len(example.calls) == 1][-_SHOWN:]
+    double = [example for example in ranked if len(example.calls) > 1][-1:]
+    return [example for example in ranked if example in single + double]
+
+
+def _weight(terms: frozenset[str]) -> float:
+    return math.fsum(_rarity()[term] for term in terms)
+
+
+@cache
+def _rarity() -> dict[str, float]:
+    """A word that few examples use says more."""
+    using = Counter(term for example in all_examples() for term in example.terms)
+    return {term: math.log(len(all_examples()) / count) ** 2 for term, count in using.items()}

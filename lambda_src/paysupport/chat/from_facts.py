@@ -30,7 +30,7 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         journal=journal,
         limits=settings.limits,
     )
-    choice = loop.run([*prompt.replay(conversation.recent), loop.model.question(message)])
+    choice = loop.run([*prompt.replay(conversation.recent, message), loop.model.question(message)])
 
     results = [result for result in dispatcher.results if not isinstance(result, StockReply)]
     stock = [result for result in dispatcher.results if isinstance(result, StockReply)]

@@ -30,10 +30,7 @@ def mode_of(settings: Settings) -> Mode:
 
 
 def _first_call(model: Model, question: str, today: date) -> ModelReply:
-    system, specs = (
-        prompt.instructions(model.settings, today),
-        [t.spec for t in prompt.offered_tools().values()],
-    )
-    return model.ask(
-        system, [*prompt.replay([]), model.question(question)], specs, require_tool=True, cache=True
-    )
+    system = prompt.instructions(model.settings, today)
+    specs = [tool.spec for tool in prompt.offered_tools().values()]
+    messages = [*prompt.replay([], question), model.question(question)]
+    return model.ask(system, messages, specs, require_tool=True, cache=True)

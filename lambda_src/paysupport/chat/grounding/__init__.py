@@ -47,11 +47,11 @@ class Grounding:
     _periods_tried: set[str] = field(default_factory=set)
 
     def __call__(self, tool: Tool, arguments: dict[str, Any], results: Sequence[Result]) -> Arguments:
-        kept, dropped = {}, []
-        if _is_a_misfiled_name(tool, arguments):
-            arguments = dict(arguments)
-            arguments["merchant"] = arguments.pop("reference")
-            dropped.append("reference")
+        moves = self._misfiled(tool, arguments)
+        arguments = {name: value for name, value in arguments.items() if name not in moves} | {
+            right: arguments[wrong] for wrong, right in moves.items()
+        }
+        kept, dropped = {}, list(moves)
         for name, value in arguments.items():
             # The dispatcher overwrites the first, refuses the second and ignores the third.
             if name == ACCOUNT_ID or name not in tool.parameters or value in (None, "", 0):
@@ -65,6 +65,20 @@ class Grounding:
             if grounded is None or words(str(grounded)) != words(str(value)):
                 dropped.append(name)
         return Arguments(kept | self._left_out(tool, kept), dropped)
+
+    def _misfiled(self, tool: Tool, given: dict[str, Any]) -> dict[str, str]:
+        """Wrong names to right ones, for `reference="my Acme payment"` or a bound at the wrong end."""
+        moves = {"reference": "merchant"} if re.fullmatch(r"\D+ \D+", str(given.get("reference"))) else {}
+        match is_asked_for(Clue.AT_LEAST, self._typed), is_asked_for(Clue.AT_MOST, self._typed):
+            case True, False:
+                moves["max_amount"] = "min_amount"
+            case False, True:
+                moves["min_amount"] = "max_amount"
+        return {
+            wrong: right
+            for wrong, right in moves.items()
+            if given.get(wrong) and right in tool.parameters and not given.get(right)
+        }
 
     def _left_out(self, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
         """What the message plainly says, where leaving it out would stand for something else."""
@@ -157,14 +171,6 @@ class Grounding:
 
 def _clues(tool: Tool, name: str) -> list[Clue]:
     return [mark for mark in tool.marks(name) if isinstance(mark, Clue)]
-
-
-def _is_a_misfiled_name(tool: Tool, arguments: dict[str, Any]) -> bool:
-    """As in `reference="my Acme payment"`."""
-    is_words = isinstance(reference := arguments.get("reference"), str) and re.fullmatch(
-        r"\D+ \D+", reference
-    )
-    return bool(is_words) and "merchant" in tool.parameters and not arguments.get("merchant")
 
 
 def _within(value: Any) -> Iterator[Any]:

@@ -11,7 +11,8 @@ _NOT_OF_TIME = r"(?! (?:\w+ )?(?:day|week|month|year|night)s?\b)"
 _LATEST = rf"\b(?:latest|newest|most recent|last{_NOT_OF_TIME})\b"
 _LARGEST = r"larg|\bbig|\bmost\b(?! recent)|highest|\btop\b|expensive|pric[ie]|costl|dearest"
 _NOT = r"(?:never|n['’]?t|not)"
-_TWICE = r"twice|double|duplicat|two times"
+_RANGE = r"between|about|around|rough"
+_TWICE = r"twice|double|duplicat|two (?:times|charges|payments)"
 
 # How customers ask for each choice. A filter that nobody asked for would hide what they did ask for.
 _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
@@ -56,9 +57,10 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
 }
 # An argument of these kinds counts only if the customer asked for such a thing.
 _ASKED_FOR: Mapping[Clue, str] = {
-    Clue.AT_LEAST: r"\bover\b(?! the)|above|least|than|exceed|between|or more|plus|[>+]|about|around|rough"
-    r"|from \W?\d",
-    Clue.AT_MOST: r"under|below|at most|than|up to|between|or less|<|about|around|rough|\d to \W?\d",
+    Clue.AT_LEAST: rf"\bover\b(?! the)|above|least|exceed|or more|plus|[>+]|from \W?\d|{_RANGE}"
+    r"|(?<!no )(?:more|bigger|larger|greater|higher) than|no less than",
+    Clue.AT_MOST: rf"under|below|at most|up to|or less|<|\d to \W?\d|{_RANGE}"
+    r"|(?<!no )(?:less|smaller|lower|cheaper) than|no more than",
     Clue.COMPARISON: r"compar|than|versus|against|differ|chang|\b(?:vs|more|less|up|down|higher|lower|or)\b",
 }
 _DISOWNS = rf"{_NOT}\b|\b(?:no|nobody|who|someone|somebody|fraud\w*|strange|unfamiliar|unknown)\b"
