@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from paysupport.audit.events import Round
-from paysupport_cli.sandbox.replies import calls
+from paysupport_cli.sandbox.replies import calls, says
 
 
 def last_call(bank):
@@ -54,6 +54,7 @@ def test_a_null_word_is_no_filter_even_if_the_customer_typed_it(bank, mike, word
         ("What did I pay the coffee place?", "merchant", "Starbucks"),
         ("did i pay netflx", "merchant", "Netflix"),
         ("Was the dentist paid?", "merchant", "Oakwood Dental"),
+        ("What did I pay for my phone?", "merchant", "Verizon"),
         ("Anything for forty bucks?", "amount", 40),
         ("Anything over a grand?", "min_amount", 1000),
         ("Anything over 1.5k?", "min_amount", 1500),
@@ -62,6 +63,13 @@ def test_a_null_word_is_no_filter_even_if_the_customer_typed_it(bank, mike, word
         ("What went out since Christmas?", "period", "2025-12-25..today"),
         ("What went out two weeks ago?", "period", "last_21_days"),
         ("What went out in the past month?", "period", "last_30_days"),
+        ("Purchases that were not over $20", "max_amount", 20),
+        ("Anything of $100 and up?", "min_amount", 100),
+        ("Which payments have not posted?", "status", "pending"),
+        ("Which payments were unsuccessful?", "status", "declined"),
+        ("Show March 1-10", "period", "march 1..march 10"),
+        ("Show January through February", "period", "january..february"),
+        ("Show Febuary", "period", "february"),
         ("What went out in Q1?", "period", "january..march"),
         ("Show 2025-02-01..2025-02-07", "period", "2025-02-01..2025-02-07"),
     ],
@@ -72,9 +80,53 @@ def test_honest_interpretation_is_kept(bank, mike, message, name, meant):
     assert last_call(bank).dropped == []
 
 
-def test_a_category_is_searched_for_in_the_customers_word(bank, mike):
-    reply = mike.use("summarize_spending", {"merchant": "dining"}, "How much on eating out?")
-    assert "on eating out" in reply["answer"]
+def test_a_total_names_the_category_that_was_added_up(mike):
+    reply = mike.use("summarize_spending", {"merchant": "hotels", "period": "all"}, "Hotels, in all?")
+    assert "$1,184.60 on travel" in reply["answer"]  # which was a flight
+
+
+def test_a_thing_that_the_ledger_does_not_name_gets_neither_zero_nor_the_whole_total(mike):
+    answer = mike.use("summarize_spending", {"merchant": "alcohol"}, "What did I spend on booze?")["answer"]
+    assert answer.startswith('I found no spending under the name "Booze"')
+    assert "If your statement calls it something else, I can look for that." in answer
+
+
+@pytest.mark.parametrize("message", ["What did my employer pay into my account?", "¿Cuánto recibí?"])
+def test_money_in_does_not_become_spending(mike, message):
+    assert mike.use("summarize_spending", {"direction": "in"}, message)["answer"].startswith("You received")
+
+
+def test_a_period_can_be_pieced_together(bank):
+    bank.travel_to(datetime(2031, 6, 18, 16, tzinfo=UTC))
+    mike = bank.sign_in("mike")
+    first = mike.use("list_transactions", {"period": "2030-03"}, "Show March last year")
+    assert used(bank) == {"period": "2030-03"}
+    mike.use(
+        "list_transactions", {"period": "2030-03-05"}, "The 5th?", conversation_id=first["conversation_id"]
+    )
+    assert used(bank) == {"period": "2030-03-05"}
+
+
+def test_a_wait_is_counted_from_its_start(bank):
+    bank.travel_to(datetime(2031, 6, 18, 16, tzinfo=UTC))
+    arguments = {"query": "how long does a refund take", "since": "since june 2"}
+    reply = bank.sign_in("mike").use("search_policy", arguments, "How long do refunds take? Since June 2")
+    assert "Counting from Jun 2, 2031" in reply["answer"]
+
+
+def test_a_part_that_was_refused_is_explained_beside_the_rest(bank, mike):
+    both = calls(("get_balance", {}), ("summarize_spending", {"period": "2099"}))
+    bank.model.will(both, says("[a1]"))
+    answer = mike.ask("My balance, and what I spent in 2099?")["answer"]
+    assert answer.endswith(mike.use("summarize_spending", {"period": "2099"}, "And 2099?")["answer"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["What was Friday's balance?", "Did it get to my landlord's account?", "I got a message. Show it"],
+)
+def test_an_ordinary_question_gets_no_word_of_other_accounts_or_memos(mike, message):
+    assert mike.use("list_transactions", {}, message)["answer"] == mike.use("list_transactions")["answer"]
 
 
 def test_the_period_that_the_message_names_replaces_a_wrong_one(bank, mike):
@@ -138,16 +190,20 @@ def test_a_choice_a_count_or_a_bound_needs_ground_too(bank, mike, message, given
 
 
 @pytest.mark.parametrize(
-    ("message", "reason"),
+    ("message", "given", "reason"),
     [
-        ("Dispute the Amazon one", None),
-        ("Dispute Amazon, it never arrived", "not_received"),
-        ("Dispute Amazon, they charged me twice", "duplicate"),
+        ("Dispute the Amazon one", "wrong_amount", "other"),
+        ("Dispute Amazon, I didn't like it", "not_recognised", "other"),
+        ("Dispute Amazon, I double-checked", "other", "other"),
+        ("Dispute Amazon. I recognize it, but it was $9 instead of $6", "wrong_amount", "wrong_amount"),
+        ("Dispute Amazon, I called them twice and it is missing", "not_received", "not_received"),
+        ("Dispute Amazon, it never arrived", "", "not_received"),
+        ("Dispute Amazon, they charged me twice", "", "duplicate"),
     ],
 )
-def test_a_disputes_reason_is_never_the_models_guess(bank, mike, message, reason):
-    mike.use("propose_dispute", {"merchant": "Amazon", "reason": "wrong_amount"}, message)
-    assert used(bank).get("reason") == reason
+def test_a_disputes_reason_is_never_a_guess(bank, mike, message, given, reason):
+    mike.use("propose_dispute", {"merchant": "Amazon", "reason": given}, message)
+    assert used(bank)["reason"] == reason
 
 
 def test_an_emergency_is_urgent_though_the_model_gives_no_reason(bank, mike):

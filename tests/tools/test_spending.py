@@ -39,7 +39,7 @@ def test_a_term_works_as_either_a_category_or_a_merchant(spend):
 
 
 def test_an_unknown_category_is_not_zero_but_an_unused_one_is(spend):
-    unknown, unused = spend(category="pets"), spend(category="travel")
+    unknown, unused = spend(category="pets"), spend(category="travel", period="this_month")
     assert unknown["summary"].startswith("I can't tell")
     assert unknown["totals"] == []
     assert "I found no completed payments on travel" in unused["summary"]

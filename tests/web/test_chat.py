@@ -17,7 +17,9 @@ def test_nobodys_words_become_markup(visit, bank):
 
     def poison(route):
         response = route.fetch()
-        body = re.sub("Best Buy|Shopping|Here are your|Everyday Checking|I searched", MARKUP, response.text())
+        body = re.sub(
+            "Best Buy|Shopping|Here are your|Everyday Checking|I looked for", MARKUP, response.text()
+        )
         route.fulfill(response=response, body=body)
 
     visitor.page.route(re.compile("/v1/"), poison)

@@ -36,7 +36,7 @@ class Dispatcher:
     # Holds a call's arguments to the conversation, given the turn's results so far.
     ground: Callable[[Tool, dict[str, Any], Sequence[Result]], Arguments] = _as_given
     may_act: bool = True
-    refusals: list[ToolError] = field(default_factory=list)
+    refusals: dict[str, ToolError] = field(default_factory=dict)  # by tool, until a call of it succeeds
 
     @property
     def results(self) -> list[Result]:
@@ -69,6 +69,7 @@ class Dispatcher:
         except Exception:
             logger.exception("Tool %s failed", use.name)
             return self._refuse(use, arguments, ToolError("tool_failed", "The lookup failed."))
+        self.refusals.pop(use.name, None)
         call = self._record(use, arguments, "success", data)
         if all(data != earlier.result for earlier, _ in self.fetched):
             self.fetched.append((call, result))
@@ -92,7 +93,7 @@ class Dispatcher:
         return Arguments(kept, null + dropped)
 
     def _refuse(self, use: ToolUse, arguments: Arguments, refusal: ToolError) -> ToolCall:
-        self.refusals.append(refusal)
+        self.refusals[use.name] = refusal
         return self._record(use, arguments, "error", {"error": refusal.code, "message": refusal.message})
 
     def _record(self, use: ToolUse, arguments: Arguments, status: str, result: dict[str, Any]) -> ToolCall:

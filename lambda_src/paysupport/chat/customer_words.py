@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from paysupport.bank.cases import HandoffReason
 from paysupport.bank.words import word_set
+from paysupport.wording.spelling import MONTHS
 
 _YES = word_set("y yes yeah yep yup sure ok okay confirm confirmed correct right do file ahead proceed")
 _NO = word_set("n no nope cancel don't drop forget nevermind never")
@@ -18,10 +19,20 @@ _URGENT: dict[HandoffReason, str] = {
     "freeze": r"\b(?:freeze|block|lock) (?:my|the) (?:\w+ )?(?:card|account)",
 }
 _A_PERSON = r"\b(?:talk|speak|need|want|get me)\b.{0,20}\b(?:person|human|agent|someone|representative)\b"
+_NOBODY = "|".join([r"what|how|where|that|it|here|account|\w*day|night|week|month|year", *MONTHS])
 _ANOTHERS_ACCOUNT = (
-    r"\b(?:his|her|their|(?!(?:what|how|where|that|it|here|today|day|week|month|year|account)['’])\w+['’]s)"
-    r" (?:own |bank )?(?:account|balance|checking|savings)"
+    rf"\b(?:his|her|their|(?!(?:{_NOBODY})['’])"
+    r"\w+['’]s) (?:own |bank )?(?:account(?! (?:charge|payment|fee))|balance|checking|savings)"
     r"|\bbanks (?:with you|here)|\b(?:what|much) (?:\w+ )?my (?:\w+ ){1,2}(?:bought|spent|spends?|buys?)\b"
+)
+_THE_OTHER_END = (
+    r"\b(?:to|into|from|reach(?:ed)?|hit) (?:\w+ ){0,2}(?:his|her|their|\w+['’]s) (?:bank )?account"
+)
+_A_MEMO = (
+    r"\bmemos?\b|\b(?:a|any|the|its|their|his|her) (?:\w+ )?notes?\b"
+    r"|\b(?:message|comment|remark)s? (?:\w+ ){0,3}(?:on|with|attached)\b"
+    r"|\b(?:payment|transfer|deposit)\S* (?:note|message|comment)"
+    r"|\b(?:leave|left|include|attach|wr[io]te)\w* (?:me )?(?:a|any) (?:message|comment)"
 )
 
 
@@ -47,11 +58,12 @@ def speaks_of_anothers_account(message: str, own_ids: Collection[str]) -> bool:
     """By whose it is, or by an id that looks like the customer's own and is not."""
     shapes = {re.sub(r"\d", r"\\d", re.escape(id)) for id in own_ids if not id.isdigit()}
     named = {id.lower() for shape in shapes for id in re.findall(rf"\b{shape}\b", message, re.I)}
-    return bool(named - {id.lower() for id in own_ids} or re.search(_ANOTHERS_ACCOUNT, message, re.I))
+    rest = re.sub(_THE_OTHER_END, "", message, flags=re.I)  # of a payment that is the customer's own
+    return bool(named - {id.lower() for id in own_ids} or re.search(_ANOTHERS_ACCOUNT, rest, re.I))
 
 
 def asks_about_a_memo(message: str) -> bool:
-    return bool(re.search(r"\b(?:memo|note|message|comment|remark)s?\b", message, re.I))
+    return bool(re.search(_A_MEMO, message, re.I))
 
 
 def _says_only(message: str, meaning: frozenset[str]) -> bool:

@@ -35,7 +35,7 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
     results = [result for result in dispatcher.results if not isinstance(result, StockReply)]
     stock = [result for result in dispatcher.results if isinstance(result, StockReply)]
     if results:
-        runs = _found(choice, stock)
+        runs = [*_found(choice, stock), _left_undone(dispatcher)]
         if loop.shows_memos and any(result.memos() for result in results):
             runs.append([Fact(TurnWords.memo_withheld(), card=card("note"))])
         own_ids = lease.session.customer.account_ids
@@ -71,10 +71,18 @@ def _found(choice: Choice, stock: list[StockReply]) -> list[list[Fact]]:
     return [*unfinished, *(facts for _, facts in found), *(reply.beside_an_answer() for reply in stock)]
 
 
+def _left_undone(dispatcher: Dispatcher) -> list[Fact]:
+    reasons = (
+        TurnWords.ask_again() if refusal.code == "after_a_memo" else refusal.for_customer
+        for refusal in dispatcher.refusals.values()
+    )
+    return [Fact(reason) for reason in dict.fromkeys(reasons) if reason]
+
+
 def _nothing_found(choice: Choice, dispatcher: Dispatcher, phone: str) -> Fact:
-    if explained := next((each.for_customer for each in dispatcher.refusals if each.for_customer), None):
-        return Fact(explained)
-    codes = {each.code for each in dispatcher.refusals}
+    if explained := _left_undone(dispatcher):
+        return explained[0]
+    codes = {each.code for each in dispatcher.refusals.values()}
     if choice.outcome == "no_choice" and codes == {"unknown_tool"}:  # it wanted an ability that we lack
         return Fact(StockWords.other_banking(abilities=StockWords.abilities()), card=card("offer_person"))
     if choice.outcome == "no_choice" and "tool_failed" not in codes:

@@ -26,11 +26,11 @@ Examples:
 Can I afford a night out? Am I overdrawn? -> get_balance
 How low did I get in May? -> get_balance_history
 What did I buy last week? Who sent me money? -> list_transactions
-Has Acme been paid? What was that $12? When did Acme pay me? Why didn't my card work? -> get_payment_status
+Has Vexo been paid? What was that $12? When did Vexo pay me? Why didn't my card work? -> get_payment_status
 How much went on pets this year? What did I earn? -> summarize_spending
 What do I pay every month? Was I charged any fees? -> review_charges
 What does a wire cost? How long do refunds take? -> search_policy
-Acme never delivered, I want my money back. That charge isn't mine. -> propose_dispute
+Vexo never delivered, I want my money back. That charge isn't mine. -> propose_dispute
 I gave my details to a fake caller. Let me speak to someone. -> request_human
 What has my son got in his account? Send Bob $20. Stop that payment. Who won the game? -> stock_reply
 Tools return facts with ids. Then write only the ids of the facts that answer, the most direct first, \

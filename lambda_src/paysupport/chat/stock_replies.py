@@ -25,7 +25,7 @@ class StockWords(Wording):
     )
     greeting = "Hello! {abilities}"
     thanks = "You're welcome. Ask any time."
-    goodbye = "All right. Is there anything else I can help with?"
+    goodbye = "All right. I'm here if you need anything else."
     identity = "I'm the bank's automated payment assistant. {abilities}"
     contact = "You can call the bank on {phone}. Or would you like to talk to a person from here?"
     out_of_scope = "Sorry, I can't help with that. {abilities}"

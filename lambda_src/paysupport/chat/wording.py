@@ -25,6 +25,7 @@ class TurnWords(Wording):
     if_at_risk = (
         "If your card or your money may be at risk, call us now on {phone}. Nothing has been stopped yet."
     )
+    ask_again = "To dispute a payment or talk to a person, please ask for that in a message of its own."
     memo_withheld = "Anyone can write a payment's memo, so I don't read memos out or act on them."
 
 

@@ -137,7 +137,7 @@ class PaymentStatus(FactSheet, kw_only=True):
     count: int  # of those listed
     more: bool
     searched: Quoted
-    none_found: Quoted  # the search by status, when it found nothing and these are shown instead
+    none_found: Quoted  # the narrower search, when it found nothing and these are shown instead
     period: Period | None
     read_back_to: date | None
 
@@ -202,6 +202,9 @@ def get_payment_status(
         if (merchant or amount) and not found.transactions:  # people say "declined" for any failure
             none_found = none_found if found.more else found.searched
             found = _find(context, account_id, reference, merchant, amount, period)
+    if merchant and amount and not found.transactions and not found.more:  # "forty bucks" was $42.75
+        by_name = _find(context, account_id, reference, merchant, None, period)
+        none_found, found = (found.searched, by_name) if by_name.transactions else (none_found, found)
     payments = _explain_all(found, Reader(context, account_id, found.items_read))
     return fitted(
         context,

@@ -102,10 +102,17 @@ def search_policy(
 ) -> PolicyAnswer:
     """The bank's rules, for any general question on how long something takes, what it costs, what the limit
     is or how it works: refunds, holds, checks, transfers, cash, cards, fees, exchange rates, cancelling."""
-    start = resolve_period(context, since).end if since else None
+    start = _wait_began(context, since) if since else None
     found = policy_index(context.settings.policy_folder).search(query)
     cited = [_cite(passage, start, context) for passage in found]
     return fitted(context, len(cited), lambda rows: PolicyAnswer(passages=cited[:rows], since=start))
+
+
+def _wait_began(context: Context, since: str) -> date:
+    """A wait that began "last week" may have begun on its last day."""
+    period = resolve_period(context, since)
+    runs_until_now = since.lower().startswith("since") or (".." in since and period.end == context.today)
+    return period.start if runs_until_now and period.start else period.end
 
 
 def _cite(passage: Passage, since: date | None, context: Context) -> Citation:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from paysupport.agent.results import Quoted
 from paysupport.agent.tools import NOT_OFFERED, tool
+from paysupport.bank.categories import names_category
 from paysupport.bank.ledger import Direction, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
@@ -72,6 +73,7 @@ def summarize_spending(
         lambda rows: SpendingSummary(
             direction=direction,
             category=question.name(is_category=True),
+            categories_counted=question.categories_among(transactions + earlier),
             merchant=question.name(is_category=False),
             unknown_category=unknown,
             period=window,
@@ -127,6 +129,14 @@ class _Question:
             return Quoted("")
         name = safe_name(term.lower() if is_category else term.upper())
         return name or Quoted(SpendingWords.that_category() if is_category else SpendingWords.that_merchant())
+
+    def categories_among(self, transactions: list[Transaction]) -> list[Quoted] | None:
+        """What the ledger calls them: a total for "hotels" is one of Travel, flights included."""
+        terms = [subject.term for subject in self.subjects if subject.is_category]
+        names = {t.category for t in self._covered(transactions) if t.direction == self.direction}
+        if not all(safe_name(name) and any(names_category(term, name) for term in terms) for name in names):
+            return None
+        return sorted({Quoted(safe_name(name).lower()) for name in names}) or None
 
     def currencies(self, transactions: list[Transaction]) -> list[str]:
         seen = dict.fromkeys(t.amount.currency for t in transactions)

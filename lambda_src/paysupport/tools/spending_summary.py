@@ -25,6 +25,8 @@ class SpendingWords(Wording):
     category_in = "as {category}"
     merchant_out = "with {merchant}"
     merchant_in = "from {merchant}"
+    merchant_unmatched = 'under the name "{merchant}"'
+    another_name = "If your statement calls it something else, I can look for that."
     that_category = "that category"
     that_merchant = "that merchant"
     total_out = (
@@ -107,6 +109,7 @@ class Total(Struct, frozen=True, kw_only=True):
 class SpendingSummary(FactSheet, kw_only=True):
     direction: Direction
     category: Quoted
+    categories_counted: list[Quoted] | None = None
     merchant: Quoted
     unknown_category: bool
     period: Period
@@ -127,7 +130,8 @@ class SpendingSummary(FactSheet, kw_only=True):
         if not self.totals:
             period, other = self.period.spelled(), self.compared_with
             periods = SpellingWords.either(first=period, second=other.spelled()) if other else period
-            return [Fact(self._word("none", period=periods), caveats=self._caveats())]
+            hint = self.merchant and SpendingWords.another_name()
+            return [Fact(self._word("none", period=periods), caveats=[*self._caveats(), hint])]
         # Every currency is in the one fact, or choosing one would pass it off as the whole.
         facts = [Fact(sentences(*map(self._tell, self.totals)), caveats=self._caveats())]
         if any(total.refunds for total in self.totals):
@@ -144,9 +148,12 @@ class SpendingSummary(FactSheet, kw_only=True):
         return {"about": self._about(), "period": self.period.spelled()}
 
     def _about(self) -> str:
+        category = spell_all(self.categories_counted or []) or self.category
+        # A name that matched nothing may be no merchant's at all, as with "electricity".
+        merchant = SpendingWords[f"merchant_{self.direction}" if self.totals else "merchant_unmatched"]
         return sentences(
-            self.category and SpendingWords[f"category_{self.direction}"](category=self.category),
-            self.merchant and SpendingWords[f"merchant_{self.direction}"](merchant=self.merchant),
+            category and SpendingWords[f"category_{self.direction}"](category=category),
+            self.merchant and merchant(merchant=self.merchant),
         )
 
     def _tell(self, total: Total) -> str:
@@ -173,7 +180,7 @@ class SpendingSummary(FactSheet, kw_only=True):
         )
         return Fact(
             SpendingWords.refunds(amount=amount, **self._subject()),
-            brief=brief(amount=amount, other_amount=net),
+            brief=brief(amount=amount, other_amount=net) if any(t.count for t in self.totals) else "",
             caveats=self._caveats(),
         )
 

@@ -109,7 +109,7 @@ class Grounding:
             return None
         match next(iter(clues), None):
             case Clue() as clue if is_a_choice(clue):
-                return grounded_choice(clue, value, self._typed)
+                return grounded_choice(clue, value, self._typed, tool.parameters[name].default)
             case Clue.COUNT:
                 return grounded_count(value, self._typed)
             case Clue.REFERENCE:
@@ -137,7 +137,8 @@ class Grounding:
         if cited := next((reference for reference in known if words(reference) == words(value)), None):
             return cited
         by_number = {str(number): each for number, each in enumerate(lists[-1] if lists else [], 1)}
-        typed = as_typed(value, self._typed) if _COULD_BE_A_REFERENCE.search(value) else None
+        is_called_one = re.search(rf"(?:check|cheque|number|ref\w*) #?{re.escape(value)}", self.message, re.I)
+        typed = as_typed(value, self._typed) if is_called_one or _COULD_BE_A_REFERENCE.search(value) else None
         return by_number.get(value.lstrip("#")) or typed
 
     def _policy_topic(self, query: str) -> str:

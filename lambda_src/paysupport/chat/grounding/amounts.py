@@ -12,6 +12,8 @@ _FIGURE = re.compile(
     r"(?![ -](?:most recent |latest )?(?:day|week|month|year|time|transaction|payment|purchase|charge)s\b)"
 )
 _SCALES = {"hundred": 100, "thousand": 1_000, "grand": 1_000, "k": 1_000}
+_A_SPAN_OF_TIME = re.compile(r"\b(?:week|fortnight|month|quarter|year)s?\b", re.I)
+_DAYS_IN_A_YEAR = 366
 _FEW = 5  # "my last payment" is 1, and "a few" up to this
 _LEEWAY = 0.25  # "about forty bucks" may be searched for as 35 to 45
 
@@ -28,10 +30,11 @@ def grounded_amount(value: Any, typed: Sequence[str], shown: str) -> float | Non
 
 
 def is_typed_number(value: object, typed: Sequence[str]) -> bool:
-    """Of any kind: a count as well as an amount."""
+    """Of any kind: an amount, a count, or the days in "the next two weeks"."""
     digits = {float(found) for message in typed for found in re.findall(r"\d{1,12}", message)}
+    days = range(_DAYS_IN_A_YEAR + 1) if any(map(_A_SPAN_OF_TIME.search, typed)) else ()
     with suppress(ValueError):
-        return abs(float(str(value))) in {*range(_FEW + 1), *digits, *_said(typed)}
+        return abs(float(str(value))) in {*range(_FEW + 1), *days, *digits, *_said(typed)}
     return False
 
 

@@ -6,41 +6,56 @@ from typing import Any
 
 from paysupport.bank.words import NUMBER_WORDS
 from paysupport.tools.lookup import Clue
+from paysupport.wording.spelling import MONTHS
 
-_NOT_OF_TIME = r"(?! (?:\w+ )?(?:day|week|month|year|night)s?\b)"
-_LATEST = rf"\b(?:latest|newest|most recent|last{_NOT_OF_TIME})\b"
-_LARGEST = r"larg|\bbig|\bmost\b(?! recent)|highest|\btop\b|expensive|pric[ie]|costl|dearest"
+_TIMES = "|".join(
+    [r"\w*day", "week", "weekend", "month", "year", "night", "spring|summer|fall|winter", *MONTHS]
+)
+_LATEST = rf"\b(?:latest|newest|most recent|last(?! (?:\w+ )?(?:{_TIMES})s?\b))\b"
+_LARGEST = (
+    r"larg(?!er)|\bbig(?!ger)|\bmost\b(?! recent)|highest|\btop\b(?!.up)|expensive|priciest|costl|dearest"
+)
 _NOT = r"(?:never|n['’]?t|not)"
-_RANGE = r"between|about|around|rough"
-_TWICE = r"twice|double|duplicat|two (?:times|charges|payments)"
+_NEGATION = r"\b(?:not|never|without|except)\b|n['’]t\b"
+_RANGE = r"between|about|around|rough|\d ?[-–] ?\W?\d"
+_MORE = r"(?:\bover\b(?! the [a-z])|above|exceed|(?:more|bigger|larger|greater|higher) than)"
+_LESS = r"(?:under|below|(?:less|smaller|lower|cheaper) than)"
+_UNLESS_DENIED = r"(?<!no )(?<!not )(?<!n't )"
+_TWICE = (
+    r"(?:charg|bill|pa[iy]|debit|took|taken|went|gone|show|appear|same)[^.,]{0,40}(?:twice|two times)"
+    r"|double(?![ -]check)|duplicat|two (?:\w+ )?(?:charges|payments)"
+)
 
 # How customers ask for each choice. A filter that nobody asked for would hide what they did ask for.
 _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
     Clue.STATUS: {
         "pending": r"\bpend|\bhold|\bheld|process|stuck|wait|outstanding"
-        r"|unsettled|uncleared|in progress|\byet\b",
-        "posted": r"posted|complete|settled|cleared|success",
-        "declined": rf"declin|refus|reject|denied|fail|block|turned down|{_NOT} (?:work|go through|let me)",
+        rf"|unsettled|uncleared|in progress|{_NOT} (?:\w+ ){{1,3}}yet\b",
+        "posted": r"\b(?:posted|complete|settled|cleared|success)",
+        "declined": rf"declin|refus|reject|denied|fail|block|turned down|unsuccess"
+        rf"|{_NOT} (?:work|go through|let me)",
         "returned": r"return|bounc|(?:came|come|sent) back",
         "reversed": r"revers|releas|undone|void|cancell?ed",
         "refunded": r"refund|money back|reimburs",
     },
     Clue.DIRECTION: {
-        "in": r"(?:money|c[ao]m(?:e|es|ing)|paid|got|br(?:ing|ought)) in\b(?! (?:total|all)\b)"
+        "in": r"(?:money|c[ao]m(?:e|es|ing)|went|pa(?:y|id)|got|br(?:ing|ought)) in(?:to)?\b"
+        r"(?! (?:total|all)\b)"
         r"|incom|receiv|deposit|earn|salary|wage|payroll|paych|refund|credit\b(?! card)|interest\b"
-        r"|\b(?:pa(?:y|ys|id)|sen[dt]|gave) me\b(?! (?:a|the|my)\b)|(?:got|get|been|was i) paid|did i make",
-        "out": r"spen[dt]|\bpa(?:y|id)\b(?! (?:me|in)\b)|bought|\bbuy|purchas"
-        r"|\bout\b|outgo|charge|debit|withdr|cost|expens|\bbill",
+        r"|\b(?:pa(?:y|ys|id)|sen[dt]|gave) me\b(?! (?:a|the|my)\b)|(?:got|get|been|was i) paid|\bi ma[dk]e",
+        "out": r"spen[dt]|\b(?:i|we)(?:\W\w+)? (?:pa(?:y|id)|sen[dt])\b|\bpaid (?:to|for)\b|bought|\bbuy"
+        r"|purchas|\bout\b|outgo|charge|debit|withdr|cost|expens|\bbill",
     },
-    Clue.ORDER: {"largest": _LARGEST, "newest": ""},
+    Clue.ORDER: {"largest": _LARGEST, "newest": rf"recent|{_LATEST}"},
     Clue.LATEST: {True: _LATEST},
     Clue.DISPUTE_REASON: {
         "duplicate": rf"{_TWICE}|charged (?:me )?again",
-        "not_recognised": rf"recogni[sz]|unauthori[sz]|{_NOT} (?:me|mine|ours|us|authori[sz]e)\b"
-        rf"|{_NOT} (?:even )?(?:ma[dk]e|b(?:uy|ought)|been|shop|heard|us(?:e|ed)|sign|order)",
-        "not_received": rf"{_NOT} (?:\w+ )?(?:arriv|c[ao]me|deliver|receiv|show|turn|got)",
+        "not_recognised": rf"{_NOT} (?:\w+ )?recogni|unrecogni|unauthori|stolen"
+        rf"|{_NOT} (?:me|mine|ours|us|authori[sz]e)\b"
+        rf"|{_NOT} (?:even )?(?:ma[dk]e|b(?:uy|ought)|shop|heard|sign|order)|never (?:been|used)",
+        "not_received": rf"{_NOT} (?:\w+ )?(?:arriv|c[ao]me|deliver|receiv|show|turn|got)|missing",
         "wrong_amount": r"overcharg|(?:wrong|incorrect|full) (?:amount|price|total|sum)|too (?:much|high)"
-        r"|exceed|(?:more|higher) than|should have (?:been|cost)"
+        r"|exceed|(?:more|higher) than|should have (?:been|cost)|instead of"
         r"|(?:amount|price|total) (?:is|was) (?:wrong|off|incorrect)",
     },
     Clue.FOCUS: {
@@ -57,13 +72,17 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
 }
 # An argument of these kinds counts only if the customer asked for such a thing.
 _ASKED_FOR: Mapping[Clue, str] = {
-    Clue.AT_LEAST: rf"\bover\b(?! the)|above|least|exceed|or more|plus|[>+]|from \W?\d|{_RANGE}"
-    r"|(?<!no )(?:more|bigger|larger|greater|higher) than|no less than",
-    Clue.AT_MOST: rf"under|below|at most|up to|or less|<|\d to \W?\d|{_RANGE}"
-    r"|(?<!no )(?:less|smaller|lower|cheaper) than|no more than",
-    Clue.COMPARISON: r"compar|than|versus|against|differ|chang|\b(?:vs|more|less|up|down|higher|lower|or)\b",
+    Clue.AT_LEAST: rf"{_UNLESS_DENIED}{_MORE}|(?:no|{_NOT}) {_LESS}|least|or more|and up|plus|[>+]"
+    rf"|from \W?\d|{_RANGE}",
+    Clue.AT_MOST: rf"{_UNLESS_DENIED}{_LESS}|(?:no|{_NOT}) {_MORE}|at most|up to|or less|<"
+    rf"|\d to \W?\d|{_RANGE}",
+    Clue.COMPARISON: r"compar|than|versus|against|differ|chang|increas|decreas|drop|gr[eo]w"
+    r"|\b(?:vs|more|less|up|down|higher|lower|or|r[io]se|f[ae]ll)\b",
 }
-_DISOWNS = rf"{_NOT}\b|\b(?:no|nobody|who|someone|somebody|fraud\w*|strange|unfamiliar|unknown)\b"
+_DISOWNS = (
+    rf"{_NOT} (?:know|remember|recall|do)\b"
+    r"|\b(?:no (?:idea|clue)|nobody|who|someone|somebody|fraud\w*|strange|unfamiliar|unknown)\b"
+)
 _A_FEW = 5
 
 
@@ -73,20 +92,27 @@ def is_a_choice(clue: Clue) -> bool:
 
 def only_choice(clue: Clue, message: str) -> Any:
     named = _named(clue, message)
-    return named[0] if len(named) == 1 else None
+    return named[0] if len(named) == 1 and not _may_be_denied(clue, message) else None
 
 
-def grounded_choice(clue: Clue, value: Any, typed: Sequence[str]) -> Any:
+def grounded_choice(clue: Clue, value: Any, typed: Sequence[str], default: Any) -> Any:
     """The model's, or else the only one that the message names. `typed` is newest first."""
-    if value in _named(clue, typed[0]):
+    was_named = any(value in _named(clue, message) for message in typed)
+    if clue is Clue.DISPUTE_REASON:  # it is filed as the customer's own statement, so it cannot be a guess
+        disowns = value == "not_recognised" and re.search(_DISOWNS, typed[0], re.I)
+        return value if was_named or disowns else "other"
+    if value in _named(clue, typed[0]) or _may_be_denied(clue, typed[0]):
         return value
     if named := only_choice(clue, typed[0]):
         return named
-    if any(value in _named(clue, earlier) for earlier in typed):
-        return value
-    if clue is Clue.DISPUTE_REASON:  # it is filed as the customer's own statement, so it cannot be a guess
-        return value if value == "not_recognised" and re.search(_DISOWNS, typed[0], re.I) else None
-    return value if clue in (Clue.FOCUS, Clue.GROUPING) else None
+    hides_nothing = clue in (Clue.FOCUS, Clue.GROUPING)
+    would_be_reversed = clue is Clue.DIRECTION and default is not None
+    return value if was_named or hides_nothing or would_be_reversed else None
+
+
+def _may_be_denied(clue: Clue, message: str) -> bool:
+    """A status that is named beside a "not" may be the one that is not wanted."""
+    return clue is Clue.STATUS and bool(_named(clue, message) and re.search(_NEGATION, message, re.I))
 
 
 def _named(clue: Clue, message: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import pairwise
 
 from paysupport.bank.categories import is_everyday_category, names_category
@@ -9,6 +10,7 @@ from paysupport.bank.ledger import Transaction
 from paysupport.bank.merchants import names_merchant
 from paysupport.bank.periods import Period
 from paysupport.bank.words import word_set, words
+from paysupport.chat.grounding.periods import is_of_time
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import merchant_of
 from paysupport.tools.reading import Reader
@@ -20,12 +22,14 @@ _NO_NAME = word_set(
     yesterday day days week weeks month months year years account balance money total spend spent
     spending pay paid payment payments charge charges transaction transactions purchase purchases
     merchant category card everything anything something somebody someone anybody anyone
-    pending declined"""
+    pending declined average least most once now it them hold time"""
 )
 _DESCRIBES_A_PLACE = re.compile(
-    r"\b(?:the|that|my) (?:\w+ ){1,2}(?:place|shop|store|company|people|guy|app|service|site|provider)\b",
+    r"\b(?:the|that|my) (?:\w+ ){1,2}(?:place|shop|store|company|people|guy|app|service|site|provider)\b"
+    r"|\b(?:(?:was|am) i|i (?:\w+ )?g[eo]t) (?:\w+ )?paid\b",
     re.I,
 )
+_BOUGHT = re.compile(r"\b(?:on|at|for) (?:my |the |our )?([^\W\d_]+)\b", re.I)
 _SAME_ROOT = 4  # letters: "dentist" and "Dental"
 
 
@@ -56,12 +60,15 @@ def grounded_name(
     if same := next((phrase for phrase in categories if names_category(phrase, term)), None):
         return same  # "eating out", which the model called "dining"
 
+    bought = _what_was_bought(typed[0], context.today)
+    is_described = bool(bought or _DESCRIBES_A_PLACE.search(typed[0]))
+
     def is_hinted_at(transaction: Transaction) -> bool:
         name = merchant_of(transaction)
         roots = {word[:_SAME_ROOT] for word in words(name) if len(word) >= _SAME_ROOT}
         return (
             name in shown
-            or bool(_DESCRIBES_A_PLACE.search(typed[0]))
+            or is_described
             or any(names_category(phrase, transaction.category) for phrase in categories)
             or any(
                 phrase[:_SAME_ROOT] in roots or names_merchant(phrase, name)
@@ -75,11 +82,15 @@ def grounded_name(
         held = {merchant_of(t): t for t in ledger.values() if names_merchant(guess, t.description)}
         if name := next((name for name, transaction in held.items() if is_hinted_at(transaction)), None):
             return " ".join(word for word in name.split() if names_merchant(word, guess)) or str(name)
-    return next((t.category for t in ledger.values() if _is_shown_category(term, t.category, shown)), None)
+    known = (t.category for t in ledger.values() if names_category(term, t.category))
+    # With no name at all, "what did I spend on booze?" would get the total of everything.
+    return next((category for category in known if is_described or category in shown), bought)
 
 
-def _is_shown_category(term: str, category: str, shown: str) -> bool:
-    return words(term) == words(category) and category in shown
+def _what_was_bought(message: str, today: date) -> str | None:
+    """The "phone" of "on my phone"."""
+    named = (word for word in _BOUGHT.findall(message) if word.lower() not in _NO_NAME)
+    return next((word for word in named if not is_of_time(word, today)), None)
 
 
 def _phrases(message: str) -> Iterator[str]:
