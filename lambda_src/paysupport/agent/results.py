@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec import Struct, structs
 
-from paysupport.wording.blocks import text_of
+from paysupport.wording.blocks import Button, text_of
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, blocks_of, references_of
 
@@ -39,6 +39,10 @@ class Result(Struct, kw_only=True):
     def memos(self) -> dict[str, str]:
         """Other people's notes, by reference. They are in no fact."""
         return {}
+
+    def suggestions(self) -> list[Button]:
+        """What the customer may want to ask next, the most fitting first."""
+        return []
 
     def explain(self) -> str:
         """What was done to get it, for "How I got this"."""

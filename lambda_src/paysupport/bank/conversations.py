@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from paysupport.wording.blocks import Block
+from paysupport.wording.blocks import Block, Button
 
 ActionState = Literal["pending", "confirmed", "cancelled", "expired"]
 
@@ -43,6 +43,7 @@ class Reply(Struct, frozen=True, kw_only=True, omit_defaults=True):
     offer_person: bool = False
     language: str = ""  # absent, like `blocks`, from a reply that was stored in format 1
     blocks: list[Block] = []
+    suggestions: list[Button] = []  # next questions
 
 
 class Call(Struct, frozen=True):

@@ -52,6 +52,8 @@ class Transaction(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reason_code: str = ""  # ISO 20022 or NACHA
     related_id: str = ""  # the cause of a fee or a refund
     expected_on: dt.date | None = None
+    check_number: str = ""
+    between_own_accounts: bool = False  # a transfer whose other end is the customer's too
     version: int = 0  # a higher one replaces a lower one
 
     @property

@@ -32,6 +32,7 @@ class Clue(Enum):
     NAME = auto()
     AMOUNT = auto()
     PERIOD = auto()
+    FUTURE_DAY = auto()
     POLICY_TOPIC = auto()
     COUNT = auto()
     # Choices from a list
@@ -47,6 +48,8 @@ class Clue(Enum):
     AT_LEAST = auto()
     AT_MOST = auto()
     COMPARISON = auto()
+    # Beside NAME
+    EXCLUSION = auto()
 
 
 Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
@@ -55,6 +58,9 @@ Merchant = Annotated[str, Meta(max_length=100, description="a name or category")
 Amount = Annotated[float, Meta(ge=0, lt=1e15), Clue.AMOUNT]
 Order = Literal["newest", "largest"]
 PeriodName = Annotated[str, Meta(max_length=60), Clue.PERIOD]
+Excluded = Annotated[
+    str, Meta(max_length=100, description="a name or category to leave out"), Clue.NAME, Clue.EXCLUSION
+]
 
 _DESCRIPTOR_CHARS, _MEMO_CHARS = 48, 200
 _NOTHING = Quoted("")

@@ -13,14 +13,40 @@ BlockKind = Literal[
     "balance",
     "figures",
     "breakdown",
+    "chart",  # of `points`, with their working in `rows`
     "payments",
     "choices",  # payments, of which the customer is asked to name one
     "cases",
     "policy",
+    "link",
     "call",
     "proposal",  # of the reply's `action`
 ]
 Tone = Literal["", "good", "warning", "bad"]
+
+
+class Lookup(Struct, frozen=True, forbid_unknown_fields=True):
+    """A tool call that code chose, and so one that needs no model."""
+
+    tool: str
+    arguments: dict[str, str | int | float] = {}
+
+
+class Button(Struct, frozen=True, omit_defaults=True):
+    """Pressing it sends `label` as the customer's message, along with any `lookup`."""
+
+    label: str
+    lookup: Lookup | None = None
+
+
+class Point(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A corner of a stepped line."""
+
+    x: int  # days from the first point
+    y: int  # in the currency's smallest unit
+    label: str  # of `x`
+    value: str  # of `y`
+    note: str = ""  # marks the point out, as the lowest
 
 
 class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,6 +60,7 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     share_percent: int | None = None
     number: int | None = None  # as in the block's text
     reference: str = ""
+    ask: Button | None = None  # what tapping the row does
 
 
 class Block(Struct, frozen=True, omit_defaults=True):
@@ -49,6 +76,14 @@ class Block(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     rows: list[Row] = []
     notes: list[str] = []
+    points: list[Point] = []
+    link: str = ""  # https, to the bank's own site; `title` names it
+    more: Button | None = None  # gives the list's next page
+
+
+def button(label: str, tool: str, **arguments: str | float | None) -> Button:
+    """An empty argument is left out."""
+    return Button(label, Lookup(tool, {name: value for name, value in arguments.items() if value}))
 
 
 def text_of(blocks: Iterable[Block]) -> str:

@@ -58,6 +58,7 @@ def all_messages() -> dict[str, Wording]:
 @dataclass(frozen=True)
 class Catalogue:
     overrides: NullTranslations = field(default_factory=NullTranslations)
+    language: str = LANGUAGE
 
     def template(self, message: Wording, count: int = 1) -> str:
         if len(forms := message.forms) == 1:

@@ -76,6 +76,8 @@ _ASKED_FOR: Mapping[Clue, str] = {
     rf"|from \W?\d|{_RANGE}",
     Clue.AT_MOST: rf"{_UNLESS_DENIED}{_LESS}|(?:no|{_NOT}) {_MORE}|at most|up to|or less|<"
     rf"|\d to \W?\d|{_RANGE}",
+    Clue.EXCLUSION: r"exclu|except|without|apart from|aside from|other than|besides|minus|ignor|leav\w+ out"
+    r"|(?:\bnot|n['’]t) (?:count|includ)|but not|take out|\bnon-",
     Clue.COMPARISON: r"compar|than|versus|against|differ|chang|increas|decreas|drop|gr[eo]w"
     r"|\b(?:vs|more|less|up|down|higher|lower|or|r[io]se|f[ae]ll)\b",
 }
