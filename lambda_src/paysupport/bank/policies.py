@@ -17,6 +17,9 @@ class Passage:
     heading: str
     text: str
     keywords: str  # from `<!-- keywords: ... -->`: searched, never shown
+    # From `<!-- explains: pending card, over_limit -->`: the payments that it is quoted beside. A payment
+    # must have every trait of one case. Traits are codes, so a translation leaves them as they are.
+    explains: tuple[frozenset[str], ...] = ()
 
     def windows(self) -> list[tuple[int, int]]:
         """The fewest and most days of each "3 to 5 business days" or "10 business days"."""
@@ -31,9 +34,15 @@ def passages(markdown: str, fallback_title: str) -> Iterator[Passage]:
     sections = [("", "", preamble), *zip(parts[::3], parts[1::3], parts[2::3], strict=True)]
     title = next((_plain(heading) for level, heading, _ in sections if level == "#"), fallback_title)
     for _, heading, body in sections:
-        notes = [note.removeprefix("keywords:") for note in _COMMENT.findall(body) if "keywords:" in note]
+        keywords = " ".join(_marked("keywords:", body))
+        cases = ",".join(_marked("explains:", body)).casefold().split(",")
+        explains = tuple(frozenset(case.split()) for case in cases if case.strip())
         for text in _pieces(_COMMENT.sub("", body)):
-            yield Passage(title, _plain(heading) or title, text, " ".join(notes))
+            yield Passage(title, _plain(heading) or title, text, keywords, explains)
+
+
+def _marked(marker: str, body: str) -> list[str]:
+    return [note.partition(marker)[2] for note in _COMMENT.findall(body) if marker in note]
 
 
 def _pieces(body: str) -> list[str]:
