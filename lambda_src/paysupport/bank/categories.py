@@ -25,6 +25,7 @@ _EVERYDAY = {
     "income, salary, pay, paycheck, paycheque, wages, payroll, direct deposit": "income salary payroll wages",
     "cash, atm, withdrawals, cash withdrawals": "cash atm",
     "fees, bank fees, bank charges": "fees",
+    "cheques, paper checks": "checks cheques",
 }
 _FILLER = {"my", "the", "on", "and", "spend", "expens", "cost", "payment", "purchas", "category"}
 

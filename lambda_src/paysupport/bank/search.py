@@ -1,5 +1,6 @@
 """Which transactions a customer means."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -9,6 +10,9 @@ from paysupport.bank.merchants import names_merchant
 from paysupport.bank.words import words
 
 _SHORTEST_REFERENCE = 5
+_BETWEEN_NAMES = re.compile(r",|\s(?:and|or|nor|&)\s", re.IGNORECASE)
+# The words before a check's number, however it is written: "CHECK 1041", "Chk #001041", "cheque no. 1041".
+_CHECK = r"(?:check|cheque|chk|chq|ck) ?(?:(?:no|num|number|paid) ?)?"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +21,7 @@ class Search:
 
     reference: str = ""
     term: str = ""  # a merchant, a payer or a category
+    exclude: str = ""  # the same, to leave out. It may be several: "rent and transfers"
     amount: Decimal | None = None  # as charged, or before conversion
     min_amount: Decimal | None = None
     max_amount: Decimal | None = None
@@ -28,8 +33,24 @@ class Search:
             (self.min_amount or size) <= size <= (self.max_amount or size)
             and (self.amount is None or self.amount in amounts)
             and (not self.term or _is_about(self.term, transaction))
+            and not any(_is_about(name, transaction) for name in names_in(self.exclude))
             and (not self.reference or _has_reference(self.reference, transaction))
         )
+
+
+def names_in(several: str) -> list[str]:
+    """Each of a list such as "rent, Netflix and fees"."""
+    return [name.strip() for name in _BETWEEN_NAMES.split(several) if words(name)]
+
+
+def check_number_of(transaction: Transaction) -> str:
+    """Without leading zeros, or empty. Older data has it only in the descriptor."""
+    if transaction.check_number:
+        return transaction.check_number.lstrip("0")
+    # Further in, it may be part of a name: "QUICK CHECK 1041" is a store.
+    look = re.search if transaction.kind == "check" else re.match
+    found = look(rf"\b(?:paid |paper )?{_CHECK}0*(\d+)\b", " ".join(words(transaction.description)))
+    return found[1] if found else ""
 
 
 def in_category(term: str, transaction: Transaction) -> bool:
@@ -46,4 +67,9 @@ def _has_reference(reference: str, transaction: Transaction) -> bool:
     typed = "".join(words(reference))
     if len(typed) >= _SHORTEST_REFERENCE and "".join(words(transaction.id)).endswith(typed):
         return True
+    if number := re.fullmatch(rf"({_CHECK})?0*(\d+)", " ".join(words(reference))):
+        if number[2] == check_number_of(transaction):
+            return True
+        if number[1] or len(typed) < _SHORTEST_REFERENCE:  # in a descriptor, it would be a store's number
+            return False
     return names_merchant(reference, transaction.description)
