@@ -8,6 +8,7 @@ from random import Random
 from typing import Any
 
 from paysupport.bank.calendar import BankCalendar
+from paysupport.bank.events import Entry
 from paysupport.bank.ledger import Account, Balance, Kind, Transaction
 from paysupport.bank.money import Money
 
@@ -53,6 +54,7 @@ class Statement:
         *,
         latest: Sequence[str] = (),
         spread: int = 0,
+        **details: Any,
     ) -> None:
         """`latest` replaces the newest amounts, and `spread` makes each up to that many dollars larger."""
         random, amounts = self._random(description), iter(latest)
@@ -60,7 +62,7 @@ class Statement:
             if self._day(days_ago).day == day:
                 cents = Money.parse(next(amounts, amount), "USD").minor
                 cents += random.randint(0, spread * 100) * (1 if cents > 0 else -1)
-                self.add(days_ago, description, Money(cents, "USD"), kind, category)
+                self.add(days_ago, description, Money(cents, "USD"), kind, category, **details)
 
     def scatter(self, description: str, category: str, count: int, low: int, high: int) -> None:
         """Card purchases at uneven intervals, one in each stretch of the history."""
@@ -70,9 +72,11 @@ class Statement:
             amount = Money(-random.randint(low * 100, high * 100), "USD")
             self.add(start + random.randrange(stretch), descriptor, amount, "card", category)
 
-    def entries(
-        self, name: str, available: str, kind: str = "checking"
-    ) -> list[Account | Balance | Transaction]:
+    def booked_since(self, days_ago: int) -> Money:
+        """What that day's payments, and all later ones, did to the balance."""
+        return Money(sum(t.amount.minor for t in self._booked() if t.date >= self._day(days_ago)), "USD")
+
+    def entries(self, name: str, available: str, kind: str = "checking") -> list[Entry]:
         held = Money(-sum(t.amount.minor for t in self.transactions if t.status == "pending"), "USD")
         free = Money.parse(available, "USD")
         latest = Balance(
@@ -81,10 +85,21 @@ class Statement:
         account = Account(id=self.account_id, name=name, currency="USD", kind=kind)
         return [account, *self.transactions, *self._closing_balances(free + held), latest]
 
+    def debt_entries(self, name: str, kind: str, owed: str, available: str = "") -> list[Entry]:
+        """What is owed is a negative balance. `available` is the credit that is left."""
+        current, credit = -Money.parse(owed, "USD"), Money.parse(available, "USD") if available else None
+        latest = Balance(account_id=self.account_id, as_of=self.now, available=credit, current=current)
+        account = Account(id=self.account_id, name=name, currency="USD", kind=kind)
+        return [account, *self.transactions, *self._closing_balances(current), latest]
+
+    def _booked(self) -> list[Transaction]:
+        """A returned or reversed payment left no mark by the day's end."""
+        return [t for t in self.transactions if t.status in ("posted", "refunded")]
+
     def _closing_balances(self, current: Money) -> Iterator[Balance]:
-        """Worked backwards from today's. A returned or reversed payment left no mark by the day's end."""
-        booked = [t for t in self.transactions if t.status in ("posted", "refunded")]
-        for day, group in groupby(sorted(booked, key=lambda t: t.date, reverse=True), lambda t: t.date):
+        """Worked backwards from today's."""
+        newest_first = sorted(self._booked(), key=lambda t: t.date, reverse=True)
+        for day, group in groupby(newest_first, lambda t: t.date):
             close = datetime.combine(day, time(23, 59, 59), self.now.tzinfo)
             yield Balance(account_id=self.account_id, as_of=close, current=current)
             current -= Money(sum(t.amount.minor for t in group), "USD")

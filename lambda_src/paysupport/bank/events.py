@@ -102,6 +102,8 @@ class _TransactionEvent(_Event, tag="transaction", kw_only=True):
     reason_code: _Label | None = None
     related_id: Id | None = None
     expected_on: dt.date | None = None
+    check_number: Id | None = None
+    between_own_accounts: bool = False
 
     def change(self) -> Transaction:
         if (self.original_amount is None) != (self.original_currency is None):
@@ -123,6 +125,8 @@ class _TransactionEvent(_Event, tag="transaction", kw_only=True):
             reason_code=plain(self.reason_code),
             related_id=self.related_id or "",
             expected_on=self.expected_on,
+            check_number=self.check_number or "",
+            between_own_accounts=self.between_own_accounts,
             version=self.version,
         )
 
