@@ -11,6 +11,8 @@ class PageWords(Wording):
     heading = "Payment support"
     try_again = "Try again"
     offline = "We couldn't reach the bank. Check your connection and try again, or call us on {phone}."
+    language = "Language"
+    automatic_language = "Automatic"  # the page follows the browser, and a reply the language typed
 
     # Signing in and out
     sign_in_heading = "Help with your payments"
@@ -26,6 +28,7 @@ class PageWords(Wording):
     # A new conversation. Choosing a suggestion sends it as the customer's message.
     account = "Account"
     welcome = "How can we help?"
+    needs_attention = "Needs your attention"
     welcome_account = "Ask about {account_name}, or start with one of these."
     suggest_balance = "What is my balance?"
     suggest_transactions = "Show my recent transactions"
@@ -51,6 +54,8 @@ class PageWords(Wording):
     # Around an answer
     how_i_got_this = "How I got this"
     ask_about = "Ask about {account_name}"
+    next_questions = "Questions you could ask next"
+    opens_new_tab = "Opens in a new tab"
     payment_column = "Payment"
     amount_column = "Amount"
     share = "{percent}%"
