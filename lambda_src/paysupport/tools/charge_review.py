@@ -26,6 +26,7 @@ class TopicWords(Wording):
 class CadenceWords(Wording):
     weekly = "weekly"
     every_other_week = "every other week"
+    twice_a_month = "twice a month"
     monthly = "monthly"
     quarterly = "quarterly"
     yearly = "yearly"
