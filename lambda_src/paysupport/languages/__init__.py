@@ -1,0 +1,14 @@
+"""Languages as data. Code reads English, and another language is a folder here: see docs/languages.md."""
+
+from paysupport.languages.detection import language_of
+from paysupport.languages.folders import ENGLISH, folder_of, translated
+from paysupport.languages.gloss import glossary
+
+__all__ = ["ENGLISH", "folder_of", "in_english", "language_of", "translated"]
+
+
+def in_english(text: str, language: str) -> str:
+    """Rough English for code to read, never for a customer. Names, figures and English stay as typed."""
+    if language not in translated() or language_of(text) not in (language, None):
+        return text
+    return glossary(language).gloss(text)
