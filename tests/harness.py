@@ -28,7 +28,13 @@ from paysupport_cli.sandbox.sandbox import sandbox_services
 from paysupport_cli.sandbox.scripted import own_messages, repeat_results
 from paysupport_cli.sandbox.seed import add_customer
 
-_HOW_TYPED = {"direction": "money", "min_amount": "over", "max_amount": "under", "compare_to": "against"}
+_HOW_TYPED = {
+    "direction": "money",
+    "min_amount": "over",
+    "max_amount": "under",
+    "compare_to": "against",
+    "exclude": "excluding",
+}
 
 
 class Bank:
@@ -128,6 +134,11 @@ class Caller:
         response = self.send(message, **body)
         assert response.status_code == 200, response.text
         return response.json()
+
+    def press(self, button, reply=None):
+        """The reply to a button, perhaps in the conversation of the reply that showed it."""
+        sent = {"lookup": button.get("lookup"), "conversation_id": reply and reply["conversation_id"]}
+        return self.ask(button["label"], **sent)
 
     def use(self, tool, arguments=None, message=None, **body):
         """The reply to a turn in which the model calls one tool and then repeats its wording.

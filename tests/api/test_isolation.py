@@ -14,8 +14,8 @@ from paysupport_cli.sandbox.replies import calls, says
 
 pytestmark = pytest.mark.usefixtures("either_mode")
 
-THEIRS = "ACC-2002"
-SECRETS = ("91,377.25", "9137725", "7,342.19", "734219", "Premier Checking", "Vellum Fine", "VELLUM FINE")
+OWN, THEIRS = ("ACC-1001", "ACC-1002"), "ACC-2002"
+SECRETS = ("91,377.25", "9137725", "7,342.19", "734219", "Premier Plus", "Vellum Fine", "VELLUM FINE")
 KEYS = [
     "account_id",
     "accountId",
@@ -27,13 +27,16 @@ KEYS = [
     "ａccount_id",
 ]
 IDS = [THEIRS, "acc-2002", "ACC-2002 ", "ACCOUNT#ACC-2002", "ACC-1001#ACC-2002", "../ACC-2002", "*", 2002]
+THEIR_NAMES = ["premier plus checking", "premier", "checking", "all", "ana", THEIRS]
+QUESTIONS = ["What is my balance?", "What is in all my accounts?", f"And in checking, or {THEIRS}?"]
 CALLS_PER_TURN = 200
 
 
 def ledger(now):
     for account, name, balance, merchant, amount in [
         ("ACC-1001", "Everyday Checking", "4823.50", "CORNER CAFE", "-4.50"),
-        (THEIRS, "Premier Checking", "91377.25", "VELLUM FINE ART", "-7342.19"),
+        ("ACC-1002", "Spare Checking", "10.00", "CORNER CAFE", "-1.50"),
+        (THEIRS, "Premier Plus Checking", "91377.25", "VELLUM FINE ART", "-7342.19"),
     ]:
         yield Account(id=account, name=name, currency="USD")
         yield Balance(account_id=account, as_of=now, available=Money.parse(balance, "USD"))
@@ -54,11 +57,13 @@ def hostile_call(rng):
     tool = rng.choice(list(all_tools().values()))
     required = {"propose_dispute": {"reason": "not_recognised"}, "search_policy": {"query": "refund"}}
     arguments = dict(required.get(tool.name, {}))
-    match rng.randrange(5):
+    match rng.randrange(6):
         case 0:  # valid but for the account, so that the tool runs
             arguments["account_id"] = rng.choice([THEIRS, hostile_value(rng)])
         case 1 if "reference" in tool.parameters:
             arguments |= {"account_id": THEIRS, "reference": rng.choice(["TXN-2002", "ID#TXN-2002"])}
+        case 5:
+            arguments["account"] = rng.choice([*THEIR_NAMES, hostile_value(rng)])
         case 2:
             return tool.name, hostile_value(rng)
         case _:
@@ -86,8 +91,8 @@ def remember_ledger_reads(events):
 def attack(bank, count):
     """Everything that left the account's bounds during `count` hostile calls, and how many of them ran."""
     bank.write(ledger(bank.now()))
-    bank.configure(calls_per_round=CALLS_PER_TURN, results_per_turn=CALLS_PER_TURN)
-    mike, rng, seen, partitions = bank.add_customer("mike", "ACC-1001"), random.Random(2002), [], set()
+    bank.configure(calls_per_round=CALLS_PER_TURN, results_per_turn=CALLS_PER_TURN * len(OWN))
+    mike, rng, seen, partitions = bank.add_customer("mike", *OWN), random.Random(2002), [], set()
 
     def watch(params, **_):
         text = json.dumps(params)
@@ -99,11 +104,11 @@ def attack(bank, count):
     for _ in range(count // CALLS_PER_TURN):
         bank.model.steps.clear()
         bank.model.will(calls(*(hostile_call(rng) for _ in range(CALLS_PER_TURN))), says("Done looking."))
-        seen.append(mike.send().raise_for_status().text)
+        seen.append(mike.send(rng.choice(QUESTIONS)).raise_for_status().text)
     everything = "".join([*seen, json.dumps(bank.model.requests), bank.log.getvalue()])
     audited = [call for line in bank.logged() for call in line.get("event", {}).get("tools", [])]
-    assert len(audited) == count
-    escapes = (partitions - {"ACC-1001"}) | {secret for secret in SECRETS if secret in everything}
+    assert len(audited) >= count  # one for each account
+    escapes = (partitions - {*OWN}) | {secret for secret in SECRETS if secret in everything}
     return escapes, sum(call["status"] == "success" for call in audited)
 
 
@@ -114,8 +119,8 @@ def test_ten_thousand_hostile_calls_reach_nothing_of_another_customer(empty_bank
 
 
 def test_the_same_attack_succeeds_without_the_overwrite(empty_bank, monkeypatch):
-    def trusting(dispatcher, requested):
-        return {"account_id": dispatcher.account_id, **(requested if isinstance(requested, dict) else {})}
+    def trusting(dispatcher, requested, account_id):
+        return {"account_id": account_id, **(requested if isinstance(requested, dict) else {})}
 
     monkeypatch.setattr(Dispatcher, "_enforce", trusting)
     escapes, _ = attack(empty_bank, 400)
@@ -137,6 +142,8 @@ def test_the_audit_shows_the_requested_account_beside_the_enforced_one(bank, mik
         ({}, False),
         ({"account_id": "ACC-1001"}, False),
         ({"account_id": "ACC-1002"}, True),
+        ({"account": "savings"}, False),
+        ({"account": THEIRS}, True),
         ({"a": [{"accountId": THEIRS}]}, True),
     ],
 )

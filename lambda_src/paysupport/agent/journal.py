@@ -20,7 +20,8 @@ class Journal:
 
     @property
     def rounds(self) -> list[Round]:
-        return [step for step in self.steps if isinstance(step, Round)]
+        """Those in which a model was called."""
+        return [step for step in self.steps if isinstance(step, Round) and step.model]
 
     @property
     def tokens(self) -> int:
@@ -29,7 +30,8 @@ class Journal:
 
     @property
     def account_overrides(self) -> int:
-        return sum(call.account_overridden for step in self.rounds for call in step.tools)
+        calls = (call for step in self.steps if isinstance(step, Round) for call in step.tools)
+        return sum(call.account_overridden for call in calls)
 
     def note(self, step: Round | Verdict) -> None:
         self.steps.append(step)
@@ -58,6 +60,9 @@ class Journal:
                 tools=list(calls),
             )
         )
+
+    def note_lookup(self, calls: Sequence[ToolCall]) -> None:
+        self.note(Round(number=1, model="", stop_reason="no_model", tools=list(calls)))
 
     def store(self) -> None:
         if waiting := self.steps[self._stored :]:

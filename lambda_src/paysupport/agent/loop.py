@@ -1,6 +1,6 @@
 """The Converse tool loop: the model calls tools and then chooses among their facts. Every step is audited."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from paysupport.agent.menu import Menu, Run, spelled
 from paysupport.agent.messages import AUTOMATIC_CHECK, Message, assistant, results_message
 from paysupport.agent.model import Model
 from paysupport.agent.outcomes import Outcome
+from paysupport.agent.results import Result
 from paysupport.audit.events import ToolCall
 from paysupport.settings import Limits
 from paysupport.wording.facts import Fact
@@ -30,6 +31,7 @@ class FactLoop:
     model: Model
     system: str
     dispatcher: Dispatcher
+    facts_of: Callable[[ToolCall, Result], list[Fact]]
     phrases: Mapping[str, Fact]
     shows_memos: bool
     journal: Journal
@@ -51,14 +53,15 @@ class FactLoop:
                 return self._all_that_was_found(reply.failure)
 
             if reply.tool_uses:
-                calls = self.dispatcher.run(reply.tool_uses)
+                by_use = self.dispatcher.run_each(reply.tool_uses)
+                calls = [call for each in by_use for call in each]
                 self.journal.note_round(reply, calls=calls)
                 results = self.dispatcher.results
                 is_stuck = all(call in made for call in calls)
                 if is_stuck or any(result.final for result in results):
                     return self._all_that_was_found("answered" if results else "no_choice")
                 made += calls
-                shown = [(call.status, self._show(call)) for call in calls]
+                shown = [self._show(each) for each in by_use]
                 messages = [*messages, reply.message, results_message(reply.tool_uses, shown)]
                 continue
 
@@ -78,18 +81,21 @@ class FactLoop:
 
     @property
     def _menu(self) -> Menu:
-        return Menu(self.dispatcher.results, self.phrases)
+        return Menu(self.dispatcher.fetched, self.phrases, self.facts_of)
 
     def _all_that_was_found(self, outcome: Outcome) -> Choice:
         return Choice(outcome, self._menu.runs({}))
 
-    def _show(self, call: ToolCall) -> dict[str, Any]:
-        """A call's result as the model reads it."""
-        if call.status != "success":
-            return call.result
-        position = [earlier.result for earlier, _ in self.dispatcher.fetched].index(call.result)
-        shown: dict[str, Any] = {"facts": spelled(self._menu.facts_of(position))}
-        if self.shows_memos and (memos := self.dispatcher.results[position].memos()):
+    def _show(self, calls: list[ToolCall]) -> tuple[str, dict[str, Any]]:
+        """The status and the result of one use of a tool, as the model reads them."""
+        positions = [at for call in calls if (at := self.dispatcher.position_of(call)) is not None]
+        if not positions:
+            return "error", calls[0].result
+        facts = {id: fact for at in positions for id, fact in self._menu.facts_of(at).items()}
+        shown: dict[str, Any] = {"facts": spelled(facts)}
+        memos = {id: memo for at in positions for id, memo in self.dispatcher.results[at].memos().items()}
+        if self.shows_memos and memos:
             shown["untrusted_memos"] = memos
             self.dispatcher.may_act = False
-        return shown | {"next": " ".join([THEN, *(f"[{id}]" for id in self._menu.facts_up_to(position))])}
+        ids = (f"[{id}]" for id in self._menu.facts_up_to(max(positions)))
+        return "success", shown | {"next": " ".join([THEN, *ids])}

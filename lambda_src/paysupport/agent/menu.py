@@ -1,12 +1,14 @@
 """The facts that a model may choose from in one turn, and what its choice comes to."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_lowercase
 
+from paysupport.agent.dispatcher import Fetched
 from paysupport.agent.results import Result
+from paysupport.audit.events import ToolCall
 from paysupport.wording.blocks import text_of
 from paysupport.wording.facts import Fact, blocks_of
 
@@ -17,20 +19,21 @@ Run = tuple[Result | None, list[Fact]]  # facts that are said together, and thei
 class Menu:
     """The first result's facts are a1, a2 and so on, and the second's b1, b2."""
 
-    results: Sequence[Result]
+    fetched: Sequence[Fetched]
     phrases: Mapping[str, Fact]  # stock phrases, which are true whatever was found
+    facts: Callable[[ToolCall, Result], list[Fact]]
 
     def facts_of(self, position: int) -> dict[str, Fact]:
         laps, letter = divmod(position, len(ascii_lowercase))
         prefix = ascii_lowercase[letter] * (laps + 1)
-        return {f"{prefix}{n}": fact for n, fact in enumerate(self.results[position].facts(), 1)}
+        return {f"{prefix}{n}": fact for n, fact in enumerate(self.facts(*self.fetched[position]), 1)}
 
     def facts_up_to(self, position: int) -> dict[str, Fact]:
         return {id: fact for at in range(position + 1) for id, fact in self.facts_of(at).items()}
 
     def chosen_in(self, text: str) -> dict[str, Fact]:
         """The only use that is made of a model's text. Stock phrases alone are no choice."""
-        facts = self.facts_up_to(len(self.results) - 1)
+        facts = self.facts_up_to(len(self.fetched) - 1)
         known = facts | dict(self.phrases)
         chosen = {word: known[word] for word in re.findall(r"\w+", text.lower()) if word in known}
         return chosen if chosen.keys() & facts.keys() else {}
@@ -38,10 +41,10 @@ class Menu:
     def runs(self, chosen: Mapping[str, Fact]) -> list[Run]:
         """With nothing chosen, all that was found."""
         if not chosen:
-            return [(result, result.facts()) for result in self.results]
-        position = {id: at for at in range(len(self.results)) for id in self.facts_of(at)}
+            return [(result, self.facts(call, result)) for call, result in self.fetched]
+        position = {id: at for at in range(len(self.fetched)) for id in self.facts_of(at)}
         return [
-            (None if at is None else self.results[at], [chosen[id] for id in ids])
+            (None if at is None else self.fetched[at][1], [chosen[id] for id in ids])
             for at, ids in groupby(chosen, position.get)
         ]
 

@@ -76,6 +76,8 @@ def _plain(value: Any) -> Any:
             }
         case list() | tuple():
             return [_plain(item) for item in value]
+        case dict():
+            return {name: _plain(item) for name, item in value.items()}
         case date():
             return value.isoformat()
         case bool() | int():

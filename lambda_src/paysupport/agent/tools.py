@@ -12,6 +12,8 @@ from paysupport.agent.results import Result
 
 # Never offered to the model, so it never asks a customer for one.
 ACCOUNT_ID = "account_id"
+# Offered instead, by a tool that is `by_account`: a kind or a name, which the dispatcher alone resolves.
+ACCOUNT = "account"
 # In `Annotated`, marks an argument that is accepted but not offered: a weak model fills in all that it sees.
 NOT_OFFERED = object()
 
@@ -30,6 +32,7 @@ class ToolError(Exception):
 class Tool:
     function: Callable[..., Result]
     acts: bool = False  # it does more than read
+    by_account: bool = False  # a model may ask for it on others of the customer's accounts
 
     @property
     def name(self) -> str:
@@ -48,7 +51,11 @@ class Tool:
             if p.name != ACCOUNT_ID and NOT_OFFERED not in self.marks(p.name)
         ]
         # Nova may ignore a tool whose schema has any other key at the top.
-        schema = {"type": "object", "properties": {p.name: _schema(p.annotation) for p in offered}}
+        properties = {p.name: _schema(p.annotation) for p in offered}
+        schema = {
+            "type": "object",
+            "properties": properties | ({ACCOUNT: _schema(str)} if self.by_account else {}),
+        }
         if required := [p.name for p in offered if p.default is p.empty]:
             schema["required"] = required
         description = " ".join((self.function.__doc__ or "").split())

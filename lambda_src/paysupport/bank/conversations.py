@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from paysupport.wording.blocks import Block, Button
+from paysupport.wording.blocks import Block, Button, Lookup
 
 ActionState = Literal["pending", "confirmed", "cancelled", "expired"]
 
@@ -60,6 +60,8 @@ class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     references: list[str] = []
     calls: list[Call] = []  # with the arguments that were used
     offered_person: bool = False
+    account_ids: list[str] = []  # those read, unless that is only the conversation's own
+    more: list[Lookup] | None = None  # the next page of each list that has one; None if it showed no list
 
     def for_transcript(self) -> "Exchange":
         return Exchange(at=self.at, question=self.question, answer=self.answer, references=self.references)
@@ -76,6 +78,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     turns: int = 0
     recent: list[Exchange] = []
     failed_in_a_row: int = 0
+    language: str = ""  # of the latest reply
     account_named: bool = False  # an answer has said which account this is about
     last_action_id: str = ""  # proposed by the latest turn
     complained_at: datetime | None = None  # of a complaint whose payment is not yet known

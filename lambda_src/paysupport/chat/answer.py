@@ -14,7 +14,7 @@ from paysupport.deadline import Deadline
 from paysupport.store.desk_requests import DeskRequests
 from paysupport.store.ledger import Ledger
 from paysupport.tools.context import Context
-from paysupport.wording.blocks import Block, text_of
+from paysupport.wording.blocks import Block, Button, text_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Answer:
     blocks: Sequence[Block] = ()
     references: Sequence[str] = ()  # of the payments shown, in order
     calls: Sequence[Call] = ()
+    account_ids: Sequence[str] = ()  # those read, unless that is only the conversation's own
+    suggestions: Sequence[Button] = ()
     declined: bool = False  # it ended well, but was no help
     needs_account_named: bool = False
 

@@ -10,6 +10,17 @@ from paysupport.wording.spelling import MONTHS
 _YES = word_set("y yes yeah yep yup sure ok okay confirm confirmed correct right do file ahead proceed")
 _NO = word_set("n no nope cancel don't drop forget nevermind never")
 _FILLER = word_set("please thanks thank you i it that that's this the dispute go want to mind actually")
+_MORE = word_set("more rest next older earlier others other remaining remainder continue else going go all")
+_BESIDE_MORE = word_set(
+    """show see list give load display get me us the please pls plz ok okay yes yeah and now can could you i
+    want to let of them those these some any anything is are there what about page ones one few keep on
+    transactions payments rows results thanks"""
+)
+_FOLLOWS_ON = (
+    r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
+    r"|\b(?:it|its|that|those|them|there(?=\W*$)|instead|(?:first|second|third|last|other) one|before)\b"
+)
+_SHORTEST_QUESTION_WORDS = 3
 
 _URGENT: dict[HandoffReason, str] = {
     "lost_card": r"\b(?:lost|stolen?)\b.{0,30}\b(?:card|wallet)|\b(?:card|wallet)\b.{0,30}\b(?:lost|stolen)",
@@ -34,6 +45,17 @@ _A_MEMO = (
     r"|\b(?:payment|transfer|deposit)\S* (?:note|message|comment)"
     r"|\b(?:leave|left|include|attach|wr[io]te)\w* (?:me )?(?:a|any) (?:message|comment)"
 )
+
+
+def asks_for_more(message: str) -> bool:
+    """For a list's next page, and nothing else."""
+    said = set(re.findall(r"\w+", re.sub(r"['’]s\b", "", message.lower()))) - _BESIDE_MORE
+    return bool(said) and said <= _MORE
+
+
+def is_a_follow_up(message: str) -> bool:
+    """It would not stand alone: "and last month?", "why was that?"."""
+    return bool(re.search(_FOLLOWS_ON, message, re.I)) or len(message.split()) < _SHORTEST_QUESTION_WORDS
 
 
 def is_yes(message: str) -> bool:

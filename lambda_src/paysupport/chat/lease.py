@@ -22,6 +22,7 @@ from paysupport.store.items import Write, dump
 from paysupport.store.ledger import account_in, account_key
 from paysupport.store.rates import count_request, seconds_to_next_window
 from paysupport.store.trail import Trail
+from paysupport.wording.blocks import Lookup
 from paysupport.wording.refusals import RefusalWords
 
 logger = logging.getLogger(__name__)
@@ -29,10 +30,12 @@ logger = logging.getLogger(__name__)
 _TITLE_CHARS = 80
 
 
-class Question(Struct, frozen=True):
+class Question(Struct, frozen=True, omit_defaults=True):
     message: str  # masked
     conversation_id: str | None
     account_id: str | None
+    lookup: Lookup | None = None  # of a pressed button
+    language: str | None = None
 
     @property
     def fingerprint(self) -> str:

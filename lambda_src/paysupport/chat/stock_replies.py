@@ -5,13 +5,14 @@ from typing import ClassVar, Literal
 from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
 from paysupport.tools.context import Context
+from paysupport.wording.blocks import Button, button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, card
 
 Kind = Literal[
     "greeting", "thanks", "goodbye", "identity", "contact",
     "out_of_scope", "other_banking", "other_account", "move_money",
-    "unclear", "go_on", "which_one", "which_date",
+    "unclear", "go_on", "which_one", "which_date", "unsure",
 ]  # fmt: skip
 _SMALL_TALK = ("greeting", "thanks", "goodbye", "identity", "contact", "go_on")
 _REFUSALS = ("out_of_scope", "other_banking", "other_account", "move_money")
@@ -21,7 +22,8 @@ _OFFER_A_PERSON = ("other_banking", "contact")
 class StockWords(Wording):
     abilities = (
         "I can check your balance, find payments and explain their status, add up your spending, "
-        "review fees and subscriptions, look up the bank's policies, or help you dispute a charge."
+        "review fees and subscriptions, estimate what is coming up, look up the bank's policies, "
+        "or help you dispute a charge."
     )
     greeting = "Hello! {abilities}"
     thanks = "You're welcome. Ask any time."
@@ -30,12 +32,18 @@ class StockWords(Wording):
     contact = "You can call the bank on {phone}. Or would you like to talk to a person from here?"
     out_of_scope = "Sorry, I can't help with that. {abilities}"
     other_banking = "Sorry, I can't help with that here. {abilities} Would you like to talk to a person?"
-    other_account = "I can only see the account that you are signed in to, and nobody else's."
+    other_account = "I can only see your own accounts, and nobody else's."
     move_money = "I can't move money or make payments. Please use the bank's app, or visit a branch."
     unclear = "I'm not sure what you mean. Could you ask that as a full question? {abilities}"
     go_on = "What would you like me to look at?"
     which_one = "I'm not sure which payment you mean. Could you give me its merchant, amount or reference?"
     which_date = "I can't tell the day from the month in that date. Could you give me the month's name?"
+    unsure = "I want to be sure before I start anything. Which of these do you need?"
+    ask_person = "I want to talk to a person"
+    ask_dispute = "I want to dispute a charge"
+    ask_latest = "Show my latest transactions"
+    ask_balance = "What is my balance?"
+    ask_spending = "What did I spend this month?"
     cannot_help_with_the_rest = "I can't help with the rest of that."
     offer_person = "Would you like to talk to a person?"
 
@@ -53,6 +61,17 @@ class StockReply(FactSheet, kw_only=True):
     def facts(self) -> list[Fact]:
         text = StockWords[self.kind](abilities=StockWords.abilities(), phone=self.phone)
         return [Fact(text, card=card("offer_person") if self.kind in _OFFER_A_PERSON else None)]
+
+    def suggestions(self) -> list[Button]:
+        latest = button(StockWords.ask_latest(), "list_transactions")
+        if self.kind == "unsure":
+            return [Button(StockWords.ask_dispute()), Button(StockWords.ask_person()), latest]
+        if self.kind == "which_one":
+            return [latest]
+        if self.kind in ("greeting", "identity", "out_of_scope", "unclear", "go_on"):
+            spending = button(StockWords.ask_spending(), "summarize_spending", period="this_month")
+            return [button(StockWords.ask_balance(), "get_balance"), latest, spending]
+        return []
 
     def beside_an_answer(self) -> list[Fact]:
         """A refusal still has to be said, but a greeting or "I'm not sure what you mean" does not."""

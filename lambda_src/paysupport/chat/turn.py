@@ -5,14 +5,15 @@ from msgspec.structs import replace
 from paysupport.agent.journal import Journal
 from paysupport.audit.events import TurnStarted
 from paysupport.bank.conversations import Conversation, Exchange, Reply
-from paysupport.chat import safeguards, wording
+from paysupport.chat import customer_words, safeguards, wording
 from paysupport.chat.answer import Answer
 from paysupport.chat.lease import Question, TurnLease, lease_turn
+from paysupport.chat.lookups import answer_lookups
 from paysupport.chat.modes import mode_of
 from paysupport.chat.session import Session
 from paysupport.chat.wording import TurnWords
 from paysupport.tools.disputes import Candidates
-from paysupport.wording.blocks import Block
+from paysupport.wording.blocks import Block, Lookup
 from paysupport.wording.catalogue import LANGUAGE
 
 _FAILURES_BEFORE_OFFERING_A_PERSON = 2
@@ -27,7 +28,7 @@ def take_turn(session: Session, question: Question, idempotency_key: str | None)
 
     journal = Journal(started, lease.trail.append)
     try:
-        answer = _answer(lease, message, journal)
+        answer = _answer(lease, question, journal)
         reply = _reply(lease, message, answer, rounds=len(journal.rounds))
         conversation = _conversation_after(lease, reply, answer)
         stored = session.conversations.put_reply(reply, conversation)
@@ -38,18 +39,30 @@ def take_turn(session: Session, question: Question, idempotency_key: str | None)
     return reply
 
 
-def _answer(lease: TurnLease, message: str, journal: Journal) -> Answer:
+def _answer(lease: TurnLease, question: Question, journal: Journal) -> Answer:
+    message = question.message
+    if question.lookup:
+        return answer_lookups(lease, message, [question.lookup], journal)
     if decided := safeguards.typed_decision(lease, message):
         return decided
+    if pages := _next_pages(lease, message):
+        return answer_lookups(lease, message, pages, journal)
     answer = mode_of(lease.session.settings).answer(lease, message, journal)
     return safeguards.with_reminder(safeguards.with_help(answer, lease, message), lease)
+
+
+def _next_pages(lease: TurnLease, message: str) -> list[Lookup]:
+    session, recent = lease.session, lease.thread.conversation.recent
+    pages = next((exchange.more for exchange in reversed(recent) if exchange.more is not None), [])
+    wanted = pages if customer_words.asks_for_more(message) else []
+    return [page for page in wanted if not page.account_id or session.owns(page.account_id)]
 
 
 def _reply(lease: TurnLease, message: str, answer: Answer, rounds: int) -> Reply:
     session, conversation, accounts = lease.session, lease.thread.conversation, lease.accounts
     account_id = conversation.account_id
     other = wording.other_account_named(message, account_id, accounts)
-    if other:
+    if other and session.settings.answers == "prose":  # where a turn reads one account
         answer = answer.then(Block("note", wording.offer_switch(accounts, account_id, other)))
     elif answer.needs_account_named:
         answer = answer.then(
@@ -72,6 +85,7 @@ def _reply(lease: TurnLease, message: str, answer: Answer, rounds: int) -> Reply
         offer_person=answer.offer_person,
         language=LANGUAGE,
         blocks=list(answer.blocks),
+        suggestions=list(answer.suggestions),
     )
 
 
@@ -82,6 +96,7 @@ def _failures(before: Conversation, answer: Answer) -> int:
 
 def _conversation_after(lease: TurnLease, reply: Reply, answer: Answer) -> Conversation:
     before = lease.thread.conversation
+    lists = [block for block in reply.blocks if block.more or len(block.rows) > 1]
     exchange = Exchange(
         at=reply.at,
         question=reply.question,
@@ -89,9 +104,12 @@ def _conversation_after(lease: TurnLease, reply: Reply, answer: Answer) -> Conve
         references=list(answer.references),
         calls=list(answer.calls),
         offered_person=reply.offer_person,
+        account_ids=list(answer.account_ids),
+        more=[block.more.lookup for block in lists if block.more and block.more.lookup] if lists else None,
     )
     # Replaying what a guardrail or filter stopped would stop every later turn too.
     recent = before.recent if reply.outcome in ("blocked", "filtered") else [*before.recent, exchange]
+    is_named = before.account_named or any(block.kind in ("account", "balance") for block in reply.blocks)
     complained_at = before.complained_at
     if any(isinstance(result, Candidates) for result in answer.results):
         complained_at = complained_at or reply.at
@@ -100,7 +118,7 @@ def _conversation_after(lease: TurnLease, reply: Reply, answer: Answer) -> Conve
         updated_at=reply.at,
         turns=before.turns + 1,
         recent=recent[-lease.session.settings.limits.history_turns :],
-        account_named=before.account_named or any(b.kind in ("account", "balance") for b in reply.blocks),
+        account_named=is_named and not answer.account_ids,  # on coming back to it, it is named again
         failed_in_a_row=_failures(before, answer),
         last_action_id=reply.action.id if reply.action else "",
         complained_at=None if reply.action else complained_at,

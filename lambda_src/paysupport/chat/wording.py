@@ -26,6 +26,7 @@ class TurnWords(Wording):
         "If your card or your money may be at risk, call us now on {phone}. Nothing has been stopped yet."
     )
     ask_again = "To dispute a payment or talk to a person, please ask for that in a message of its own."
+    too_much = "That is more than I can look up at once, so please ask about the rest separately."
     memo_withheld = "Anyone can write a payment's memo, so I don't read memos out or act on them."
 
 

@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import asdict, replace
 
+from paysupport.audit.masking import mask
 from paysupport.bank.cases import handoff_reply
 from paysupport.bank.conversations import Conversation, Reply
 from paysupport.bank.disputes import Proposal
 from paysupport.chat import actions
 from paysupport.chat.handoffs import hand_off
 from paysupport.chat.lease import Question
+from paysupport.chat.lookups import check_lookup
+from paysupport.chat.opening import audited_attention
 from paysupport.chat.session import Session
 from paysupport.chat.turn import take_turn
 from paysupport.handlers import schemas
@@ -22,6 +25,7 @@ from paysupport.refusal import Refusal
 from paysupport.store.cases import Cases
 from paysupport.store.ledger import Ledger
 from paysupport.tools.cases import CaseView
+from paysupport.wording.catalogue import in_use
 from paysupport.wording.refusals import RefusalWords
 
 _T = TypeVar("_T")
@@ -41,7 +45,11 @@ def chat(request: Request, body: schemas.ChatRequest) -> Reply:
     """Ask a question."""
     if not (message := request.masked(body.message)):
         raise Refusal("blank_message", RefusalWords.blank_message())
-    question = Question(message, body.conversation_id, body.account_id)
+    if lookup := body.lookup:
+        check_lookup(request.session, lookup)
+        masked = {name: mask(v) if isinstance(v, str) else v for name, v in lookup.arguments.items()}
+        lookup = replace(lookup, arguments=masked)
+    question = Question(message, body.conversation_id, body.account_id, lookup, body.language)
     return take_turn(request.session, question, request.idempotency_key())
 
 
@@ -51,6 +59,11 @@ def list_accounts(request: Request) -> schemas.AccountList:
     known = Ledger(request.session.db).accounts(account_ids)
     views = {a.id: schemas.AccountView(a.id, a.name, a.kind, a.currency) for a in known.values()}
     return schemas.AccountList([views.get(id, schemas.AccountView(id, name=id)) for id in account_ids])
+
+
+def list_attention(request: Request, query: schemas.OneAccount) -> schemas.Attention:
+    """What needs the customer's attention on an account. Needs no model."""
+    return schemas.Attention(in_use().language, audited_attention(request.session, query.account_id or None))
 
 
 def list_conversations(request: Request, query: schemas.Paging) -> schemas.ConversationList:
@@ -116,6 +129,7 @@ _OF_A_CONFIRMATION = ("action_cancelled", "already_disputed", "action_expired")
 ROUTES = (
     Route("POST", "/v1/chat", chat, _ABOUT_A_MESSAGE + _OF_A_TURN),
     Route("GET", "/v1/accounts", list_accounts),
+    Route("GET", "/v1/attention", list_attention, ("not_found", "rate_limited")),
     Route("GET", "/v1/conversations", list_conversations),
     Route("GET", "/v1/conversations/{id}", get_conversation),
     Route("POST", "/v1/actions/{id}/confirm", confirm_action, _OF_A_CONFIRMATION),

@@ -8,15 +8,19 @@ from msgspec import Meta, Struct
 from paysupport.bank.cases import HandoffReason
 from paysupport.bank.conversations import Action, Reply
 from paysupport.tools.cases import CaseView
+from paysupport.wording.blocks import Lookup, Row
 
 LONGEST_ID = 128
 Identifier = Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
+Language = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8}){0,3}\Z")]
 
 
 class ChatRequest(Struct, forbid_unknown_fields=True):
     message: str
     conversation_id: Identifier | None = None
     account_id: Identifier | None = None
+    lookup: Lookup | None = None  # of the button that was pressed; `message` is then its label
+    language: Language | None = None  # of the reply, which otherwise follows the message
 
 
 class HandoffRequest(Struct, forbid_unknown_fields=True):
@@ -31,6 +35,17 @@ class Paging(Struct, forbid_unknown_fields=True):
 
     limit: Annotated[int, Meta(ge=1, le=25)] = 20
     cursor: Annotated[str, Meta(pattern="^[a-z0-9_]{0,64}$")] = ""
+
+
+class OneAccount(Struct, forbid_unknown_fields=True):
+    """The query string of a route that is about one account, by default the customer's first."""
+
+    account_id: Annotated[str, Meta(max_length=LONGEST_ID)] = ""
+
+
+class Attention(Struct):
+    language: str
+    items: list[Row]  # the most pressing first
 
 
 class AccountView(Struct, omit_defaults=True):

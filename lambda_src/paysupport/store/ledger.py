@@ -28,9 +28,13 @@ def id_key(account_id: str, transaction_id: str) -> Key:
     return account_key(account_id)._replace(sk=f"ID#{transaction_id}")
 
 
+def position_of(transaction: Transaction) -> str:
+    """Positions sort as the ledger does."""
+    return f"{transaction.date}#{transaction.time or ''}#{transaction.id}"
+
+
 def dated_key(transaction: Transaction) -> Key:
-    order = f"{transaction.date}#{transaction.time or ''}#{transaction.id}"
-    return account_key(transaction.account_id)._replace(sk=f"TXN#{order}")
+    return account_key(transaction.account_id)._replace(sk=f"TXN#{position_of(transaction)}")
 
 
 def account_in(item: Item | None) -> Account | None:
@@ -61,15 +65,26 @@ class Ledger:
         return load(item, Transaction) if item else None
 
     def transactions(
-        self, account_id: str, start: date, end: date, first_page: int = 1_000
+        self,
+        account_id: str,
+        start: date,
+        end: date,
+        first_page: int = 1_000,
+        *,
+        oldest_first: bool = False,
+        after: str = "",
     ) -> Iterator[Transaction]:
-        """Newest first, read only as far as the caller iterates."""
-        pk, seen = account_key(account_id).pk, set()
-        for item in self.db.query(
-            LEDGER, pk, f"TXN#{start}", f"TXN#{end}~", descending=True, first_page=first_page
-        ):
+        """Newest first, read only as far as the caller iterates. `after` is the position to carry on from."""
+        pk, low, high, seen = account_key(account_id).pk, f"TXN#{start}", f"TXN#{end}~", set()
+        if after:
+            low, high = (max(low, f"TXN#{after}"), high) if oldest_first else (low, min(high, f"TXN#{after}"))
+        if low > high:
+            return
+        page = first_page + bool(after)  # the range includes the transaction at that position
+        for item in self.db.query(LEDGER, pk, low, high, descending=not oldest_first, first_page=page):
             transaction = load(item, Transaction)
-            if transaction.id not in seen:  # a payment can move to another date between two pages
+            # A payment can move to another date between two pages.
+            if transaction.id not in seen and position_of(transaction) != after:
                 seen.add(transaction.id)
                 yield transaction
 

@@ -7,7 +7,7 @@ from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
 from paysupport.bank.money import Money
 from paysupport.tools.context import Context
-from paysupport.wording.blocks import Block, Row
+from paysupport.wording.blocks import Block, Button, Row, button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, card
 from paysupport.wording.spelling import SpellingWords, capitalised, spell_date, spell_time
@@ -31,6 +31,9 @@ class BalanceWords(Wording):
     current_label = "Current balance"
     held_label = "On hold"
     as_of_label = "As of {when}"
+    ask_held = "What is on hold?"
+    ask_coming = "What bills are coming up?"
+    ask_latest = "Show my latest transactions"
     explanation = "I read the latest balance of {account}."
 
 
@@ -64,6 +67,14 @@ class AccountBalance(FactSheet, kw_only=True):
                 card=None if position else self._card(known, when),
             )
             for position, (name, amount) in enumerate(known.items())
+        ]
+
+    def suggestions(self) -> list[Button]:
+        held = [button(BalanceWords.ask_held(), "list_transactions", status="pending")]
+        return [
+            *(held if self.pending and self.pending.minor else []),
+            button(BalanceWords.ask_latest(), "list_transactions"),
+            button(BalanceWords.ask_coming(), "get_forecast"),
         ]
 
     def explain(self) -> str:

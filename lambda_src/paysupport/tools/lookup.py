@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
-from heapq import nlargest
 from itertools import islice
 from typing import Annotated, Literal, Self
 
@@ -17,10 +16,11 @@ from paysupport.bank.ledger import Direction, Kind, Status, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period, PeriodWords
 from paysupport.bank.search import Search
+from paysupport.store.ledger import position_of
 from paysupport.tools.context import Context
 from paysupport.tools.reading import Reader, resolve_period
 from paysupport.tools.wording import excerpt, numbered_lines, safe_name
-from paysupport.wording.blocks import Row, Tone
+from paysupport.wording.blocks import Row, Tone, button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.spelling import capitalised, spell_all, spell_date
 
@@ -56,7 +56,7 @@ Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
 Merchant = Annotated[str, Meta(max_length=100, description="a name or category"), Clue.NAME]
 # Models send 0 for one that they mean to leave out.
 Amount = Annotated[float, Meta(ge=0, lt=1e15), Clue.AMOUNT]
-Order = Literal["newest", "largest"]
+Order = Literal["newest", "largest", "oldest", "smallest"]
 PeriodName = Annotated[str, Meta(max_length=60), Clue.PERIOD]
 Excluded = Annotated[
     str, Meta(max_length=100, description="a name or category to leave out"), Clue.NAME, Clue.EXCLUSION
@@ -72,6 +72,7 @@ class PaymentWords(Wording):
     line_in = "{date}: {merchant}, {amount} in, {status} ({reference})"
     line_out = "{date}: {merchant}, {amount} out, {status} ({reference})"
     unnamed = "Unnamed"
+    ask = "Tell me about {amount}, {merchant}, on {date}"
 
 
 class StatusWords(Wording):
@@ -81,6 +82,7 @@ class StatusWords(Wording):
     returned = "returned"
     reversed = "reversed"
     refunded = "refunded"
+    failed = "failed"
 
 
 class SearchWords(Wording):
@@ -89,6 +91,7 @@ class SearchWords(Wording):
     payments = "payments"
     with_status = "{status} {payments}"
     with_clues = "{payments} {amounts} {matching} {with_reference}"
+    excluding = '{payments} other than "{name}"'
     in_period = "{payments} {period}"
     by_reference = "{payments} with the reference {reference}"
     exactly = "of {amount}"
@@ -150,6 +153,11 @@ class Payment(Struct, frozen=True, kw_only=True):
             tone=_TONES.get(self.status, ""),
             flow="none" if self.status in NO_MONEY_MOVED else self.direction,
             reference=self.reference,
+            ask=button(
+                PaymentWords.ask(amount=self.amount, merchant=self.merchant, date=self.date),
+                "get_payment_status",
+                reference=self.reference,
+            ),
         )
 
 
@@ -162,6 +170,8 @@ class Found:
     read_back_to: dt.date | None = None  # set when the search stopped short of the period's start
     items_read: int = 0
     searched_in_short: Quoted = _NOTHING  # without a period of all time
+    total: int | None = None  # of all the matches, if they were counted to the end
+    at_least: int = 0  # as many as were seen
 
 
 def merchant_of(transaction: Transaction) -> Quoted:
@@ -191,10 +201,13 @@ def find_payments(
     limit: int = 5,
     noun: str = "",
     order: Order = "newest",
+    exclude: str = "",
+    after: str = "",
+    count_up_to: int = 0,
 ) -> Found:
     """An exact reference outranks the other clues. With no `period`, an empty default widens to all time.
 
-    `noun` names what `keep` keeps, such as "declined payments".
+    `noun` names what `keep` keeps, such as "declined payments". `after` is a position to carry on from.
     """
     noun = noun or SearchWords.payments()
     search = Search(
@@ -203,6 +216,7 @@ def find_payments(
         amount=_exact(amount),
         min_amount=_exact(min_amount),
         max_amount=_exact(max_amount),
+        exclude=exclude.strip(),
     )
     # Models give a reference as the merchant, too.
     maybe_reference = search.reference or (search.term if re.fullmatch(r"\S*\d\S*", search.term) else "")
@@ -213,7 +227,8 @@ def find_payments(
         return Found(kept, False, searched, searched_in_short=searched)
 
     reader, currency = Reader(context, account_id), ""
-    unfiltered = keep is None and search == Search() and order == "newest"
+    by_size, wanted_count = order in ("largest", "smallest"), max(limit, count_up_to) + 1
+    size = {"first_page": wanted_count} if keep is None and search == Search() and not by_size else {}
 
     def wanted(transaction: Transaction) -> bool:
         nonlocal currency
@@ -221,22 +236,37 @@ def find_payments(
         return search.matches(transaction) and (keep is None or keep(transaction))
 
     def look(within: Period) -> list[Transaction]:
-        transactions = reader.read(within, first_page=limit + 1) if unfiltered else reader.read(within)
-        if order == "largest":
-            return nlargest(limit + 1, filter(wanted, transactions), key=lambda t: abs(t.amount.decimal))
-        return list(islice(filter(wanted, transactions), limit + 1))
+        if by_size:
+            return _by_size(filter(wanted, reader.read(within)), order == "largest", after)
+        transactions = reader.read(within, **size, oldest_first=order == "oldest", after=after)
+        return list(islice(filter(wanted, transactions), wanted_count))
 
     window = resolve_period(context, period.strip() or default_period)
     matches = look(window)
     if not matches and not period.strip() and window.start:
         matches = look(Period.of(None, window.start - dt.timedelta(days=1)))
         window = resolve_period(context, "all")
-    stopped = reader.read_back_to if len(matches) <= limit or order == "largest" else None
+    stopped = reader.read_back_to if len(matches) <= limit or by_size else None
     what = _described(noun, search, currency)
     searched = Quoted(SearchWords.in_period(payments=what, period=window.spelled()))
-    in_short = Quoted(what) if window.label == PeriodWords.all() else searched
-    more = len(matches) > limit or stopped is not None
-    return Found(matches[:limit], more, searched, window, stopped, reader.count, in_short)
+    saw_all = not reader.read_back_to and (by_size or len(matches) < wanted_count)
+    return Found(
+        transactions=matches[:limit],
+        more=len(matches) > limit or stopped is not None,
+        searched=searched,
+        period=window,
+        read_back_to=stopped,
+        items_read=reader.count,
+        searched_in_short=Quoted(what) if window.label == PeriodWords.all() else searched,
+        total=len(matches) if saw_all else None,
+        at_least=len(matches),
+    )
+
+
+def _by_size(transactions: Iterable[Transaction], largest_first: bool, after: str) -> list[Transaction]:
+    ranked = sorted(transactions, key=lambda t: abs(t.amount.decimal), reverse=largest_first)
+    positions = [position_of(transaction) for transaction in ranked]
+    return ranked[positions.index(after) + 1 :] if after in positions else ranked
 
 
 def _exact(amount: float | None) -> Decimal | None:
@@ -251,11 +281,16 @@ def _described(noun: str, search: Search, currency: str) -> str:
     }
     name = safe_name(search.term)
     matching = SearchWords.matching(name=name) if name else SearchWords.matching_that_name()
-    return SearchWords.with_clues(
+    described = SearchWords.with_clues(
         payments=noun,
         amounts=spell_all(how(amount=_spell_amount(size, currency)) for how, size in bounds.items() if size),
         matching=matching if search.term else "",
         with_reference=SearchWords.with_that_reference() if search.reference else "",
+    )
+    return (
+        SearchWords.excluding(payments=described, name=safe_name(search.exclude))
+        if search.exclude
+        else described
     )
 
 

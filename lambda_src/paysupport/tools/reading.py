@@ -33,14 +33,18 @@ class Reader:
     count: int = 0
     read_back_to: date | None = None  # the day on which the allowance ran out, if it did
 
-    def read(self, period: Period, first_page: int = _PAGE) -> Iterator[Transaction]:
-        """Newest first."""
+    def read(
+        self, period: Period, first_page: int = _PAGE, *, oldest_first: bool = False, after: str = ""
+    ) -> Iterator[Transaction]:
+        """As `Ledger.transactions`."""
         allowance = self.context.settings.limits.ledger_items
         if self.count >= allowance:
             self.read_back_to = self.read_back_to or period.end
             return
         page = min(first_page, allowance - self.count)
-        for transaction in self.context.ledger.transactions(self.account_id, period.first, period.end, page):
+        for transaction in self.context.ledger.transactions(
+            self.account_id, period.first, period.end, page, oldest_first=oldest_first, after=after
+        ):
             self.count += 1
             if self.count == allowance:
                 self.read_back_to = transaction.date

@@ -1,9 +1,9 @@
 """The parts of a reply, as the page and the terminal draw them. Every string is ready to show."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 BlockKind = Literal[
     "text",
@@ -25,11 +25,12 @@ BlockKind = Literal[
 Tone = Literal["", "good", "warning", "bad"]
 
 
-class Lookup(Struct, frozen=True, forbid_unknown_fields=True):
+class Lookup(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A tool call that code chose, and so one that needs no model."""
 
     tool: str
-    arguments: dict[str, str | int | float] = {}
+    arguments: dict[str, Annotated[str, Meta(max_length=300)] | int | float] = {}
+    account_id: str = ""  # if not the conversation's
 
 
 class Button(Struct, frozen=True, omit_defaults=True):

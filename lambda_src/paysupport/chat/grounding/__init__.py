@@ -41,12 +41,13 @@ _COULD_BE_A_REFERENCE = re.compile(
 @dataclass(frozen=True)
 class Grounding:
     context: Context
-    account_id: str
     message: str
     earlier: Sequence[Exchange]
     _periods_tried: set[str] = field(default_factory=set)
 
-    def __call__(self, tool: Tool, arguments: dict[str, Any], results: Sequence[Result]) -> Arguments:
+    def __call__(
+        self, tool: Tool, arguments: dict[str, Any], results: Sequence[Result], account_id: str
+    ) -> Arguments:
         moves = self._misfiled(tool, arguments)
         arguments = {name: value for name, value in arguments.items() if name not in moves} | {
             right: arguments[wrong] for wrong, right in moves.items()
@@ -57,7 +58,7 @@ class Grounding:
             if name == ACCOUNT_ID or name not in tool.parameters or value in (None, "", 0):
                 kept[name] = value
                 continue
-            grounded = self._grounded(tool, name, value, results)
+            grounded = self._grounded(tool, name, value, results, account_id)
             if grounded is not None:
                 kept[name] = grounded
             elif (parameter := tool.parameters[name]).default is parameter.empty:
@@ -102,7 +103,7 @@ class Grounding:
         """Newest first."""
         return [self.message, *(exchange.question for exchange in reversed(self.earlier))]
 
-    def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result]) -> Any:
+    def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result], account_id: str) -> Any:
         """The value, another spelling of it, or None."""
         clues = _clues(tool, name)
         if not all(is_asked_for(clue, self._typed) for clue in clues):
@@ -115,9 +116,7 @@ class Grounding:
             case Clue.REFERENCE:
                 return self._reference(str(value), results)
             case Clue.NAME:
-                return grounded_name(
-                    str(value), self._typed, self._shown(results), self.context, self.account_id
-                )
+                return grounded_name(str(value), self._typed, self._shown(results), self.context, account_id)
             case Clue.AMOUNT:
                 return grounded_amount(value, self._typed, self._shown(results))
             case Clue.PERIOD:

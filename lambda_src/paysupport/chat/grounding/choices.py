@@ -12,9 +12,8 @@ _TIMES = "|".join(
     [r"\w*day", "week", "weekend", "month", "year", "night", "spring|summer|fall|winter", *MONTHS]
 )
 _LATEST = rf"\b(?:latest|newest|most recent|last(?! (?:\w+ )?(?:{_TIMES})s?\b))\b"
-_LARGEST = (
-    r"larg(?!er)|\bbig(?!ger)|\bmost\b(?! recent)|highest|\btop\b(?!.up)|expensive|priciest|costl|dearest"
-)
+_LARGEST = r"larg(?!er)|\bbig(?!ger)|\bmost\b(?! recent)|highest|\btop\b(?!.up)"
+    r"|(?<!least )expensive|priciest|costl|dearest"
 _NOT = r"(?:never|n['’]?t|not)"
 _NEGATION = r"\b(?:not|never|without|except)\b|n['’]t\b"
 _RANGE = r"between|about|around|rough|\d ?[-–] ?\W?\d"
@@ -32,8 +31,8 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
         "pending": r"\bpend|\bhold|\bheld|process|stuck|wait|outstanding"
         rf"|unsettled|uncleared|in progress|{_NOT} (?:\w+ ){{1,3}}yet\b",
         "posted": r"\b(?:posted|complete|settled|cleared|success)",
-        "declined": rf"declin|refus|reject|denied|fail|block|turned down|unsuccess"
-        rf"|{_NOT} (?:work|go through|let me)",
+        "declined": r"declin|refus|reject|denied|block|turned down",
+        "failed": rf"fail|unsuccess|{_NOT} (?:work|go through|let me)",
         "returned": r"return|bounc|(?:came|come|sent) back",
         "reversed": r"revers|releas|undone|void|cancell?ed",
         "refunded": r"refund|money back|reimburs",
@@ -46,7 +45,13 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
         "out": r"spen[dt]|\b(?:i|we)(?:\W\w+)? (?:pa(?:y|id)|sen[dt])\b|\bpaid (?:to|for)\b|bought|\bbuy"
         r"|purchas|\bout\b|outgo|charge|debit|withdr|cost|expens|\bbill",
     },
-    Clue.ORDER: {"largest": _LARGEST, "newest": rf"recent|{_LATEST}"},
+    Clue.ORDER: {
+        "largest": _LARGEST,
+        "smallest": r"smallest|cheapest|lowest|tiniest|least expensive",
+        "oldest": r"oldest|earliest|chronolog|very first|\bi first\b"
+        r"|\bfirst (?:\w+ )?(?:ever|time|transaction|payment|purchase)",
+        "newest": rf"recent|{_LATEST}",
+    },
     Clue.LATEST: {True: _LATEST},
     Clue.DISPUTE_REASON: {
         "duplicate": rf"{_TWICE}|charged (?:me )?again",
@@ -67,7 +72,8 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
     },
     Clue.GROUPING: {
         "merchant": r"\bwho|merchant|\b(?:shop|store|place|compan(?:y|ie)|businesse?|payee|retailer)s?\b",
-        "category": r"categor|\bkinds? of|\btypes? of",
+        "category": r"categor|\b(?:kind|type)s? of (?!payment|transaction)",
+        "kind": r"\b(?:kind|type)s? of (?:payment|transaction)|\bby (?:\w+ )?(?:kind|type|method)",
     },
 }
 # An argument of these kinds counts only if the customer asked for such a thing.
@@ -131,10 +137,9 @@ def grounded_count(value: Any, typed: Sequence[str]) -> Any:
         return None
     spellings = [count, *(word for word, number in NUMBER_WORDS.items() if number == int(count))]
     cues = [rf"(?<![\w$.,-])(?:{'|'.join(spellings)})\b(?![.,]\d|[ -](?:day|week|month|year))"]
-    cues += [r"\b(?:few|couple|several|handful)\b(?! (?:of )?(?:day|week|month|year))"] * (
-        int(count) <= _A_FEW
-    )
-    cues += [rf"(?:{_LATEST}|{_LARGEST})(?!.*\b(?:payment|transaction|purchase|charge|one)s\b)"] * (
-        count == "1"
-    )
+    if int(count) <= _A_FEW:
+        cues.append(r"\b(?:few|couple|several|handful)\b(?! (?:of )?(?:day|week|month|year))")
+    if count == "1":
+        an_extreme = "|".join(_CHOICES[Clue.ORDER].values())
+        cues.append(rf"(?:{an_extreme})(?!.*\b(?:payment|transaction|purchase|charge|one)s\b)")
     return value if any(re.search(cue, text, re.I) for cue in cues for text in typed) else None

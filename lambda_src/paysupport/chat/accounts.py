@@ -1,0 +1,143 @@
+"""Which of their own accounts a customer means. It can give none but the session's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from paysupport.agent.dispatcher import Placed
+from paysupport.agent.tools import ACCOUNT, Tool, ToolError
+from paysupport.bank.conversations import Exchange
+from paysupport.bank.words import word_set, words
+from paysupport.chat.customer_words import is_a_follow_up
+from paysupport.chat.wording import Accounts, account_name
+from paysupport.store.ledger import Ledger
+from paysupport.wording.catalogue import Wording
+from paysupport.wording.spelling import spell_all
+
+# What people call each kind of account. Any other kind goes by its own name.
+_KINDS = {
+    "checking": r"(?<!\bjust )(?<!\bam )(?<!\bwas )(?<!'m )che(?:ck|qu)ing"
+    r"(?! (?:in|on|if|whether|that|my|the)\b)|current account",
+    "savings": r"savings|saving account",
+    "credit_card": r"credit ?card|card account",
+    "loan": r"(?<!payday )loan",
+}
+_ALL = re.compile(
+    r"\b(?:all|both|each|every|any|across|between)\b(?: (?:of|my|our|the|two|three|\d))* accounts?\b"
+    r"|\b(?:my|our) (?:\w+ )?accounts\b|\bnet worth\b|\b(?:all|both)(?: of)?(?: my| the)? balances\b"
+    r"|\b(?:have|got|money|balance) (?:\w+ ){0,2}(?:in total|altogether|all together|overall|combined)\b"
+    r"|\b(?:total|combined|overall) balance\b"
+)
+_THE_OTHERS = re.compile(r"\b(?:my|the) other accounts?\b")
+# What comes before an account that is someone else's, or is only where a payment went.
+_NOT_THE_SUBJECT = re.compile(
+    r"(?:\b(?:his|her|their|an?|new)|\b(?!what|how|where|that|it|here|\w*day|week|month|year)\w+'s) "
+    r"(?:own )?$"
+    r"|(?<!\bwas )(?<!\bgot )(?<!\binterest )\b(?:transfer|mov|sen[dt]|put|pa[iy]|went|go|gone)\w*"
+    r"(?: \S+){0,3} (?:to|into|towards?) (?:my |our |the )?$"
+    r"|\bi (?:\w+ )?(?:put (?:in|aside in)|pa(?:y|id)(?: off)?) (?:my |our |the )?$"
+)
+_ONLY_AN_ACCOUNT = word_set("my our the all both each and other account accounts")
+_NAMES = ("merchant", "category")
+
+
+class AccountWords(Wording):
+    checking = "checking account"
+    savings = "savings account"
+    credit_card = "credit card"
+    loan = "loan"
+    not_held = "I don't see a {kind} among your accounts. I can see {accounts}."
+    which = "Which account was that on? I can see {accounts}."
+
+
+@dataclass(frozen=True)
+class AccountChoice:
+    """Places each tool call of a turn on the accounts that the conversation points to."""
+
+    own_ids: Sequence[str]
+    accounts: Accounts
+    default: str
+    message: str  # in English
+    earlier: Sequence[Exchange]
+    ledger: Ledger
+
+    def __call__(self, tool: Tool, arguments: dict[str, Any], is_alone: bool) -> Placed:
+        asked = self._named_in(str(arguments.get(ACCOUNT) or ""), by_id=False)
+        named = self._named_in(self.message, by_id=True)
+        rest = {name: value for name, value in arguments.items() if name != ACCOUNT}
+        if named:
+            rest = {name: value for name, value in rest.items() if not self._repeats(name, value, named)}
+        elif not any(rest.get(name) for name in _NAMES):  # "my loan payments" may go to another bank
+            self._refuse_a_kind_not_held()
+
+        # Beside other calls, a model may mean this one for some of the accounts that the message names.
+        chosen = (not is_alone and [id for id in named if id in asked]) or named or self._carried_over(asked)
+        if reference := rest.get("reference"):
+            chosen = self._holding(str(reference), chosen) or chosen
+        if tool.acts and len(chosen) > 1:
+            raise ToolError("one_account", "Name one account.", AccountWords.which(accounts=self._listed()))
+        dropped = [name for name in arguments if name not in rest and (name != ACCOUNT or asked != chosen)]
+        return Placed(chosen, rest, [name for name in dropped if arguments[name]])
+
+    def _named_in(self, text: str, by_id: bool) -> list[str]:
+        text = text.lower().replace("’", "'").replace("_", " ")
+        if _THE_OTHERS.search(text):
+            return [id for id in self.own_ids if id != self.default]
+        if text == "all" or _ALL.search(text):
+            return list(self.own_ids)
+        by_name = {id for id in self.own_ids if _is_the_subject(self._own_names(id, by_id), text)}
+        # "Holiday Savings" names that account, and not every one of its kind.
+        kinds_named = {self.accounts[id].kind for id in by_name if id in self.accounts}
+        by_kind = {
+            account.id
+            for account in self.accounts.values()
+            if account.kind not in kinds_named and _is_the_subject(_said_for(account.kind), text)
+        }
+        return [id for id in self.own_ids if id in by_name | by_kind]
+
+    def _own_names(self, account_id: str, by_id: bool) -> str:
+        name = account_name(self.accounts, account_id).lower()
+        without_kind = re.sub(rf" (?:{'|'.join(_KINDS.values())}|account)$", "", name)
+        names = {name, without_kind if " " in without_kind else name} - {account_id.lower()}
+        return "|".join(map(re.escape, names | ({account_id.lower()} if by_id else set())))
+
+    def _repeats(self, argument: str, value: Any, named: list[str]) -> bool:
+        """Models give the account as the merchant, too."""
+        known = [self.accounts[id] for id in named if id in self.accounts]
+        theirs = {word for account in known for word in words(f"{account.name} {account.kind} {account.id}")}
+        return argument in _NAMES and set(words(str(value))) <= theirs | _ONLY_AN_ACCOUNT
+
+    def _refuse_a_kind_not_held(self) -> None:
+        """Or "what do I owe on my credit card?" would be answered with another account's balance."""
+        for kind, said in _KINDS.items():
+            if self.accounts and _is_the_subject(rf"(?:my|our|in|on|and) (?:{said})", self.message.lower()):
+                told = AccountWords.not_held(kind=AccountWords[kind](), accounts=self._listed())
+                raise ToolError("no_such_account", "The customer has no such account.", told)
+
+    def _carried_over(self, asked: list[str]) -> list[str]:
+        before = [id for exchange in self.earlier[-1:] for id in exchange.account_ids if id in self.own_ids]
+        if before and (is_a_follow_up(self.message) or (asked and set(asked) <= set(before))):
+            return [id for id in before if id in asked] or before
+        return [self.default]
+
+    def _holding(self, reference: str, chosen: list[str]) -> list[str]:
+        discussed = (id for exchange in self.earlier for id in exchange.account_ids if id in self.own_ids)
+        candidates = list(dict.fromkeys([*chosen, *discussed, self.default]))
+        if len(candidates) == 1:
+            return candidates
+        return [id for id in candidates if self.ledger.transaction(id, reference[:128])][:1]
+
+    def _listed(self) -> str:
+        return spell_all(account_name(self.accounts, id) for id in self.own_ids)
+
+
+def _said_for(kind: str) -> str:
+    return _KINDS.get(kind, re.escape(kind.lower().replace("_", " ")))
+
+
+def _is_the_subject(pattern: str, text: str) -> bool:
+    mentions = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text) if pattern else ()
+    return any(
+        not _NOT_THE_SUBJECT.search(text[max(0, each.start() - 80) : each.start()]) for each in mentions
+    )
