@@ -20,6 +20,8 @@ _FOLLOWS_ON = (
     r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
     r"|\b(?:it|its|that|those|them|there(?=\W*$)|instead|(?:first|second|third|last|other) one|before)\b"
 )
+_POINTS_BACK = r"\b(?:it|that|they|the money|my money|money back"
+    r"|what (?:\w+ ){0,3}(?:do|now|next)\W*$|try again)\b|^why\W*$"
 _SHORTEST_QUESTION_WORDS = 3
 
 _URGENT: dict[HandoffReason, str] = {
@@ -56,6 +58,11 @@ def asks_for_more(message: str) -> bool:
 def is_a_follow_up(message: str) -> bool:
     """It would not stand alone: "and last month?", "why was that?"."""
     return bool(re.search(_FOLLOWS_ON, message, re.I)) or len(message.split()) < _SHORTEST_QUESTION_WORDS
+
+
+def points_back(message: str) -> bool:
+    """At what was just discussed: "will I get my money back?", "what should I do?"."""
+    return bool(re.search(_POINTS_BACK, message, re.I))
 
 
 def is_yes(message: str) -> bool:

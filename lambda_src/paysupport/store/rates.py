@@ -10,7 +10,7 @@ from paysupport.store.dynamo import ConditionFailed, Dynamo
 from paysupport.store.items import ABSENT, Key, Write, update
 from paysupport.store.tables import CONVERSATIONS, EXPIRES
 
-Kind = Literal["TURNS", "HANDOFFS", "REFUSALS"]
+Kind = Literal["TURNS", "HANDOFFS", "REFUSALS", "ATTENTION"]
 
 
 def count_request(kind: Kind, customer: str, now: datetime, limit: int) -> Write:

@@ -12,6 +12,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct
 
 from paysupport.agent.results import Quoted
+from paysupport.agent.tools import Tool
 from paysupport.bank.ledger import Direction, Kind, Status, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period, PeriodWords
@@ -172,6 +173,10 @@ class Found:
     searched_in_short: Quoted = _NOTHING  # without a period of all time
     total: int | None = None  # of all the matches, if they were counted to the end
     at_least: int = 0  # as many as were seen
+
+
+def clues_of(tool: Tool, name: str) -> list[Clue]:
+    return [mark for mark in tool.marks(name) if isinstance(mark, Clue)] if name in tool.parameters else []
 
 
 def merchant_of(transaction: Transaction) -> Quoted:

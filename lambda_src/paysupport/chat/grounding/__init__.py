@@ -24,12 +24,13 @@ from paysupport.chat.grounding.choices import (
     grounded_count,
     is_a_choice,
     is_asked_for,
-    only_choice,
 )
-from paysupport.chat.grounding.names import as_typed, grounded_name
-from paysupport.chat.grounding.periods import grounded_period, only_period
+from paysupport.chat.grounding.future_days import grounded_day
+from paysupport.chat.grounding.left_out import left_out
+from paysupport.chat.grounding.names import as_typed, excluded_in, grounded_name
+from paysupport.chat.grounding.periods import grounded_period
 from paysupport.tools.context import Context
-from paysupport.tools.lookup import Clue
+from paysupport.tools.lookup import Clue, clues_of
 from paysupport.tools.policy import policy_index
 
 _LONGEST_QUERY_WORDS = 60
@@ -65,37 +66,30 @@ class Grounding:
                 raise ToolError("no_ground", f"{name} must be in the customer's own words.")
             if grounded is None or words(str(grounded)) != words(str(value)):
                 dropped.append(name)
-        return Arguments(kept | self._left_out(tool, kept), dropped)
+        for name in tool.parameters:  # an emergency must not wait in the ordinary queue
+            if Clue.HANDOFF_REASON in clues_of(tool, name) and kept.get(name) in (None, "", "other"):
+                kept |= {name: urgent} if (urgent := handoff_reason(self.message)) else {}
+        return Arguments(
+            kept | left_out(tool, kept, self._typed[0], self.earlier, self.context.today), dropped
+        )
 
     def _misfiled(self, tool: Tool, given: dict[str, Any]) -> dict[str, str]:
-        """Wrong names to right ones, for `reference="my Acme payment"` or a bound at the wrong end."""
+        """Wrong names to right ones, for `reference="my Acme payment"`, a bound at the wrong end, or a
+        name that the customer wants left out."""
         moves = {"reference": "merchant"} if re.fullmatch(r"\D+ \D+", str(given.get("reference"))) else {}
         match is_asked_for(Clue.AT_LEAST, self._typed), is_asked_for(Clue.AT_MOST, self._typed):
             case True, False:
                 moves["max_amount"] = "min_amount"
             case False, True:
                 moves["min_amount"] = "max_amount"
+        excluded = set(words(excluded_in(self._typed[0], self.context.today) or ""))
+        for name in ("merchant", "category"):
+            if excluded and set(words(str(given.get(name)))) <= excluded:
+                moves[name] = "exclude"
         return {
             wrong: right
             for wrong, right in moves.items()
             if given.get(wrong) and right in tool.parameters and not given.get(right)
-        }
-
-    def _left_out(self, tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
-        """What the message plainly says, where leaving it out would stand for something else."""
-        found: dict[str, Any] = {}
-        for name, parameter in tool.parameters.items():
-            clue = next(iter(_clues(tool, name)), None)
-            if clue is Clue.HANDOFF_REASON and given.get(name) in (None, "", "other"):
-                found[name] = handoff_reason(self.message)  # an emergency must not wait in the ordinary queue
-            elif given.get(name) not in (None, "") or parameter.default is None:
-                continue
-            elif clue and is_a_choice(clue):
-                found[name] = only_choice(clue, self.message)
-            elif clue is Clue.PERIOD and tool.parameters.keys() == {ACCOUNT_ID, name}:
-                found[name] = only_period(self.message, self.context.today)
-        return {
-            name: value for name, value in found.items() if value not in (None, tool.parameters[name].default)
         }
 
     @cached_property
@@ -105,7 +99,7 @@ class Grounding:
 
     def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result], account_id: str) -> Any:
         """The value, another spelling of it, or None."""
-        clues = _clues(tool, name)
+        clues = clues_of(tool, name)
         if not all(is_asked_for(clue, self._typed) for clue in clues):
             return None
         match next(iter(clues), None):
@@ -123,6 +117,8 @@ class Grounding:
                 is_new = str(value) not in self._periods_tried  # a model gets one chance to correct its form
                 self._periods_tried.add(str(value))
                 return grounded_period(str(value), self._typed, self._shown(results), self.context, is_new)
+            case Clue.FUTURE_DAY:
+                return grounded_day(str(value), self._typed, self.context.today)
             case Clue.POLICY_TOPIC:
                 return self._policy_topic(str(value))
         return self._other(value, tool, name)
@@ -167,10 +163,6 @@ class Grounding:
         # Validation refuses what is not one of the choices, and tells the model which there are.
         is_a_list_of_choices = all("enum" in form for form in forms if form.get("type", "null") != "null")
         return value if is_a_list_of_choices and any("enum" in form for form in forms) else grounded(value)
-
-
-def _clues(tool: Tool, name: str) -> list[Clue]:
-    return [mark for mark in tool.marks(name) if isinstance(mark, Clue)]
 
 
 def _within(value: Any) -> Iterator[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from paysupport.bank.words import NUMBER_WORDS
+from paysupport.chat.grounding.names import LEAVING_OUT
 from paysupport.tools.lookup import Clue
 from paysupport.wording.spelling import MONTHS
 
@@ -12,8 +13,10 @@ _TIMES = "|".join(
     [r"\w*day", "week", "weekend", "month", "year", "night", "spring|summer|fall|winter", *MONTHS]
 )
 _LATEST = rf"\b(?:latest|newest|most recent|last(?! (?:\w+ )?(?:{_TIMES})s?\b))\b"
-_LARGEST = r"larg(?!er)|\bbig(?!ger)|\bmost\b(?! recent)|highest|\btop\b(?!.up)"
+_LARGEST = (
+    r"larg(?!er)|\bbig(?!ger)|\bmost\b(?! recent)|highest|\btop\b(?!.up)"
     r"|(?<!least )expensive|priciest|costl|dearest"
+)
 _NOT = r"(?:never|n['’]?t|not)"
 _NEGATION = r"\b(?:not|never|without|except)\b|n['’]t\b"
 _RANGE = r"between|about|around|rough|\d ?[-–] ?\W?\d"
@@ -82,8 +85,7 @@ _ASKED_FOR: Mapping[Clue, str] = {
     rf"|from \W?\d|{_RANGE}",
     Clue.AT_MOST: rf"{_UNLESS_DENIED}{_LESS}|(?:no|{_NOT}) {_MORE}|at most|up to|or less|<"
     rf"|\d to \W?\d|{_RANGE}",
-    Clue.EXCLUSION: r"exclu|except|without|apart from|aside from|other than|besides|minus|ignor|leav\w+ out"
-    r"|(?:\bnot|n['’]t) (?:count|includ)|but not|take out|\bnon-",
+    Clue.EXCLUSION: rf"{LEAVING_OUT}|\bnon-|\b(?:leav|tak)\w+ (?:\w+ ){{1,3}}out|aside|excluded",
     Clue.COMPARISON: r"compar|than|versus|against|differ|chang|increas|decreas|drop|gr[eo]w"
     r"|\b(?:vs|more|less|up|down|higher|lower|or|r[io]se|f[ae]ll)\b",
 }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from paysupport.bank.categories import is_everyday_category, names_category
 from paysupport.bank.ledger import Transaction
@@ -30,6 +30,12 @@ _DESCRIBES_A_PLACE = re.compile(
     re.I,
 )
 _BOUGHT = re.compile(r"\b(?:on|at|for) (?:my |the |our )?([^\W\d_]+)\b", re.I)
+LEAVING_OUT = (
+    r"\b(?:excl\w*\.?|except(?: for)?|without(?: counting| including)?|(?:apart|aside) from|other than"
+    r"|besides|minus|ignor(?:e|ing)|leav(?:e|ing) out|(?:not|don['’]?t) (?:count|includ)\w*|but not)"
+)
+_EXCLUDED = re.compile(rf"{LEAVING_OUT} ([^\W\d][\w'&, -]*)", re.I)
+_ENDS_A_NAME = word_set("how what please last this in for since from during did do i is was it that knowing")
 _SAME_ROOT = 4  # letters: "dentist" and "Dental"
 
 
@@ -46,6 +52,15 @@ def as_typed(term: str, messages: Sequence[str]) -> str | None:
                 if not wanted.startswith(run):
                     break
     return None
+
+
+def excluded_in(message: str, today: date) -> str | None:
+    """The "rent and Netflix" of "excluding my rent and Netflix last month"."""
+    found = _EXCLUDED.search(message)
+    said = [word for word in found[1].split() if word.lower() not in ("my", "the", "any")] if found else []
+    name = takewhile(lambda word: word.lower() not in _ENDS_A_NAME and not is_of_time(word, today), said)
+    excluded = " ".join(name).strip(", ")[:100]
+    return None if set(words(excluded)) <= _NO_NAME else excluded
 
 
 def grounded_name(

@@ -1,0 +1,63 @@
+"""What a message plainly asks for and a call leaves out, so that it would answer another question."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from paysupport.agent.tools import ACCOUNT_ID, Tool
+from paysupport.bank.conversations import Exchange
+from paysupport.chat.customer_words import points_back
+from paysupport.chat.grounding.choices import is_a_choice, only_choice
+from paysupport.chat.grounding.future_days import only_day
+from paysupport.chat.grounding.names import excluded_in
+from paysupport.chat.grounding.periods import only_period
+from paysupport.tools.lookup import Clue, clues_of
+
+_TWO_REQUESTS = re.compile(
+    r"[?.!;] +\w|\b(?:also|then|plus)\b|\w,? and (?:wh\w+|how|is|was|did|show|my)\b", re.I
+)
+_PAYMENTS_IN_A_STATE = re.compile(
+    r"\b(?:pending|failed|declined|returned|bounced|reversed) (?:\w+ )?"
+    r"(?:payments|transactions|charges|ones)\b",
+    re.I,
+)
+_IDENTIFYING = (Clue.REFERENCE, Clue.NAME, Clue.AMOUNT, Clue.PERIOD)
+
+
+def left_out(
+    tool: Tool, given: dict[str, Any], message: str, earlier: Sequence[Exchange], today: date
+) -> dict[str, Any]:
+    # Of two requests, a detail may belong to the other.
+    is_one_request = not _TWO_REQUESTS.search(message)
+    # Around one payment, people tell a story with other dates in it.
+    may_take_the_period = tool.parameters.keys() == {ACCOUNT_ID, "period"} or (
+        is_one_request and "reference" not in tool.parameters and not given.get("compare_to")
+    )
+    found: dict[str, Any] = {}
+    for name, parameter in tool.parameters.items():
+        if given.get(name) not in (None, ""):
+            continue
+        match clues_of(tool, name):
+            case [Clue.NAME, Clue.EXCLUSION]:
+                found[name] = excluded_in(message, today)
+            case [Clue.FUTURE_DAY]:
+                found[name] = only_day(message, today)
+            case [Clue.PERIOD] if name == "period" and may_take_the_period:
+                found[name] = only_period(message, today)
+            case [Clue.STATUS] if is_one_request and _PAYMENTS_IN_A_STATE.search(message):
+                found[name] = only_choice(Clue.STATUS, message)
+            case [clue, *_] if is_a_choice(clue) and parameter.default is not None:
+                found[name] = only_choice(clue, message)
+    named = {clue for name, value in (given | found).items() if value for clue in clues_of(tool, name)}
+    if not tool.acts and Clue.REFERENCE in clues_of(tool, "reference") and named.isdisjoint(_IDENTIFYING):
+        found["reference"] = _subject(message, earlier)
+    return {
+        name: value for name, value in found.items() if value not in (None, tool.parameters[name].default)
+    }
+
+
+def _subject(message: str, earlier: Sequence[Exchange]) -> str | None:
+    """The one payment that the last answer was about, if the message carries on from it."""
+    references = earlier[-1].references if earlier else []
+    return references[0] if len(references) == 1 and points_back(message) else None
