@@ -66,7 +66,8 @@ def test_imports_run_one_way():
         f"{path.as_posix()} imports {module[1]}"
         for path, module in imports()
         if module[0] == "paysupport"
-        and module[1] in MAY_IMPORT.keys() - MAY_IMPORT.get(path.parts[1], set()) - {path.parts[1], "languages"}
+        and module[1]
+        in MAY_IMPORT.keys() - MAY_IMPORT.get(path.parts[1], set()) - {path.parts[1], "languages"}
     ]
     assert set(wrong) == {"paysupport/chat/modes.py imports prose"}  # inside a function, in that mode only
 

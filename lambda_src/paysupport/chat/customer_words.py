@@ -20,8 +20,10 @@ _FOLLOWS_ON = (
     r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
     r"|\b(?:it|its|that|those|them|there(?=\W*$)|instead|(?:first|second|third|last|other) one|before)\b"
 )
-_POINTS_BACK = r"\b(?:it|that|they|the money|my money|money back"
-    r"|what (?:\w+ ){0,3}(?:do|now|next)\W*$|try again)\b|^why\W*$"
+_POINTS_BACK = (
+    r"\b(?:it|that|they|the money|my money|money back|try again)\b"
+    r"|\bwhat (?:\w+ ){0,3}(?:do|now|next)\W*$|^why\W*$"
+)
 _SHORTEST_QUESTION_WORDS = 3
 
 _URGENT: dict[HandoffReason, str] = {
