@@ -60,7 +60,7 @@ def test_a_null_word_is_no_filter_even_if_the_customer_typed_it(bank, mike, word
         ("Anything over 1.5k?", "min_amount", 1500),
         ("Something for about 40", "max_amount", 45),
         ("The one for 1,184.60", "amount", 1184.6),
-        ("What went out since Christmas?", "period", "2025-12-25..today"),
+        ("What went out since my birthday?", "period", "2025-12-25..today"),
         ("What went out two weeks ago?", "period", "last_21_days"),
         ("What went out in the past month?", "period", "last_30_days"),
         ("Purchases that were not over $20", "max_amount", 20),
