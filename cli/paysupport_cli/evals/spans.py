@@ -26,6 +26,16 @@ def span(name: str, today: date) -> Span:
             return Span(today.replace(month=1, day=1), today)
         case ["last", days, "days"]:
             return Span(today - (int(days) - 1) * _DAY, today)
+        case ["after", *day]:
+            return Span(span(" ".join(day), today).last + _DAY, today)
+        case ["since", *day]:
+            return Span(span(" ".join(day), today).first, today)
+        case ["before", *day]:
+            return Span(date.min, span(" ".join(day), today).first - _DAY)
+        case [month, days] if month in MONTHS:  # "november 14" or "november 1-14"
+            start, _, end = days.partition("-")
+            whole = span(month, today)
+            return Span(whole.first.replace(day=int(start)), whole.first.replace(day=int(end or start)))
         case ["last", unit]:
             return span(f"this {unit}", span(f"this {unit}", today).first - _DAY)
         case [month] if month in MONTHS:

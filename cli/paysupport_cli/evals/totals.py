@@ -21,10 +21,11 @@ class Totals:
     books: Books
 
     def spent(self, period: str, merchant: str | None = None, **fields: str) -> Fact:
-        return self._total("out", period, self.books.find(merchant, period, 0, **fields))
+        """`excluding`, among the fields, is categories or merchants as the ledger has them, with commas."""
+        return self._asked("out", period, merchant, **fields)
 
     def received(self, period: str, merchant: str | None = None, **fields: str) -> Fact:
-        return self._total("in", period, self.books.find(merchant, period, 0, **fields))
+        return self._asked("in", period, merchant, **fields)
 
     def compared(self, period: str, other: str, **fields: str) -> Fact:
         one, two = self.spent(period, None, **fields), self.spent(other, None, **fields)
@@ -38,12 +39,28 @@ class Totals:
 
     def most(self, period: str, aspect: str) -> Fact:
         """The largest `category` or `merchant`, with its total."""
-        payments = _settled(self.books.find(period=period), "out")
+        payments = [p for p in _settled(self.books.find(period=period), "out") if not _is_own_transfer(p)]
         name, cents = _groups(payments, aspect).most_common(1)[0]
         top = Figure(_usd(cents), cue=_NAMES[aspect][name])
         return Fact(figures=[top], extras=self.spent(period).extras)
 
-    def _total(self, direction: str, period: str, found: Sequence[Transaction]) -> Fact:
+    def _asked(
+        self, direction: str, period: str, merchant: str | None, excluding: str = "", **fields: str
+    ) -> Fact:
+        """An answer has to give what it set apart, as well as the total of the rest."""
+        found = self.books.find(merchant, period, 0, **fields)
+        names = {name.strip() for name in excluding.split(",") if name}
+        excluded = [p for p in found if names and names & {p.category, merchant_of(p.description)}]
+        moved = [p for p in found if _is_own_transfer(p) and p not in excluded and not (merchant or fields)]
+        fact = self._total(direction, period, [p for p in found if p not in excluded + moved], bool(names))
+        apart = [
+            Figure(_usd(cents), cue=cue)
+            for payments, cue in ((excluded, "left out|leaves out|exclud"), (moved, "own accounts|transfer"))
+            if (cents := _sum(_settled(payments, direction)))
+        ]
+        return replace(fact, figures=[*fact.figures, *apart], extras=[*fact.extras, *apart])
+
+    def _total(self, direction: str, period: str, found: Sequence[Transaction], excludes: bool) -> Fact:
         payments, today = _settled(found, direction), self.books.today
         cents = _sum(payments)
         labels: Labels = {
@@ -52,7 +69,9 @@ class Totals:
             "period": names_of(period, today),
             "day": set(map(day_label, span(period, today))),
         }
-        total = Figure(_usd(cents), labels | _shared(payments))
+        total = Figure(
+            _usd(cents), labels if excludes else labels | _shared(payments)
+        )  # it names what it excludes
         pending = [p for p in found if p.status == "pending" and p.direction == direction]
         refunds = _sum([p for p in found if p.kind == "refund"])
         extras = [
@@ -80,8 +99,16 @@ def _settled(payments: Sequence[Transaction], direction: str) -> list[Transactio
     return [p for p in booked if p.direction == direction]
 
 
+def _is_own_transfer(payment: Transaction) -> bool:
+    return payment.between_own_accounts or "Own transfer" in names_in(payment.description, MERCHANTS)
+
+
 def _parts(payments: Sequence[Transaction]) -> Iterator[Figure]:
     """A total's breakdown, and what is left of it after its largest parts."""
+    by_kind = Counter[str]()
+    for payment in payments:
+        by_kind[payment.kind] += abs(payment.amount.minor)
+    yield from (Figure(_usd(cents), cue=kind.replace("_", " ")) for kind, cents in by_kind.items())
     for aspect, patterns in _NAMES.items():
         groups = _groups(payments, aspect)
         yield from (Figure(_usd(cents), cue=patterns[name]) for name, cents in groups.items() if name)
@@ -112,7 +139,7 @@ def _sum(payments: Sequence[Transaction]) -> int:
 
 
 def _cents(total: Fact) -> int:
-    return sum(figure.amount.minor for figure in total.figures)
+    return sum(figure.amount.minor for figure in total.figures if not figure.cue)
 
 
 def _usd(cents: int) -> Money:

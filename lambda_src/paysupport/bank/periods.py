@@ -91,7 +91,10 @@ def period_before(text: str, today: date, previous: str = "previous") -> Period:
     span, unit = _span(text, today), re.search(UNIT, previous.lower())
     if span.first == date.min:
         raise ValueError("nothing comes before that period")
-    return _period(preceding(span, unit[0] if unit else ""), today)
+    try:
+        return _period(preceding(span, unit[0] if unit else ""), today)
+    except OverflowError:
+        raise ValueError("the period is out of range") from None
 
 
 def ending_on(day: date, name: str) -> Period:

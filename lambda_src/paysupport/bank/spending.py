@@ -1,5 +1,6 @@
 """Adding up money out or in. Currencies are never added together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,6 +10,12 @@ from paysupport.bank.ledger import Direction, Transaction
 from paysupport.bank.merchants import names_merchant
 from paysupport.bank.money import Money
 from paysupport.bank.search import in_category
+from paysupport.bank.words import words
+
+# "Online transfer to SAV 1234", but not "Transfer to Apple Savings Bank" or "to Jo's savings".
+_NAMES_AN_OWN_ACCOUNT = re.compile(
+    r"\b(?:to|from) (?:my )?(?:savings|sav|checking|chk)(?: (?:account|acct))?(?: x*\d.*)?$"
+)
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,8 @@ class Subject:
     @classmethod
     def read(cls, term: str, said_category: bool, transactions: list[Transaction]) -> "Subject":
         """Models mix up categories and merchants, so the transactions decide which the term is."""
-        if is_everyday_category(term):  # "food" must not become a total of Whole Foods alone
+        is_a_kind = any("_".join(words(term)).removesuffix("s") == t.kind for t in transactions)
+        if is_a_kind or is_everyday_category(term):  # "food" must not become a total of Whole Foods alone
             return cls(term, is_category=True)
         said, other = cls(term, said_category), cls(term, not said_category)
         return next((s for s in (said, other) if any(map(s.covers, transactions))), said)
@@ -56,6 +64,15 @@ class Flow:
 
     def __bool__(self) -> bool:
         return bool(self.settled or self.pending or self.refunds)
+
+
+def is_between_own_accounts(transaction: Transaction) -> bool:
+    """Older data and imported statements have only the descriptor to say so."""
+    if transaction.between_own_accounts:
+        return True
+    return transaction.kind == "transfer" and bool(
+        _NAMES_AN_OWN_ACCOUNT.search(" ".join(words(transaction.description)))
+    )
 
 
 def total(transactions: Iterable[Transaction], currency: str) -> Money:

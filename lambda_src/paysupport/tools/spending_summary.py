@@ -1,80 +1,22 @@
-"""The result of `summarize_spending`, and its wording."""
+"""The result of `summarize_spending`, and its facts."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from paysupport.agent.results import FactSheet, Quoted
 from paysupport.bank.ledger import Direction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
+from paysupport.tools.spending_words import SpendingWords
 from paysupport.tools.wording import ReadingWords, partial_note, sentences
-from paysupport.wording.blocks import Row
-from paysupport.wording.catalogue import Wording
+from paysupport.wording.blocks import Button, Row, button
 from paysupport.wording.facts import Fact, card
 from paysupport.wording.spelling import SpellingWords, capitalised, spell_all, spell_percent
 
-GroupBy = Literal["category", "merchant"]
-
-
-class SpendingWords(Wording):
-    """A message whose name ends in `_in` or `_out` is about money in that direction."""
-
-    category_out = "on {category}"
-    category_in = "as {category}"
-    merchant_out = "with {merchant}"
-    merchant_in = "from {merchant}"
-    merchant_unmatched = 'under the name "{merchant}"'
-    another_name = "If your statement calls it something else, I can look for that."
-    that_category = "that category"
-    that_merchant = "that merchant"
-    total_out = (
-        "You spent {amount} {about} {period}, in {count} payment.",
-        "You spent {amount} {about} {period}, in {count} payments averaging {average}.",
-    )
-    total_in = (
-        "You received {amount} {about} {period}, in {count} payment.",
-        "You received {amount} {about} {period}, in {count} payments averaging {average}.",
-    )
-    at_least = "at least {amount}"
-    none_completed = "I found no completed payments {about} {period}."
-    none_out = "I found no spending {about} {period}."
-    none_in = "I found nothing received {about} {period}."
-    before_records_out = "I can't tell what you spent {period}."
-    before_records_in = "I can't tell what you received {period}."
-    unknown_category = (
-        'I can\'t tell: I found no transactions on this account that are categorized as "{category}". '
-        "If you name a merchant, I can add up those payments instead."
-    )
-    more = "That is {difference} {share} more than the {amount} {period}."
-    less = "That is {difference} {share} less than the {amount} {period}."
-    same = "That is the same as {period}."
-    none_to_compare = "I found none {period} to compare with."
-    cannot_compare = "My records start on {date}, so I can't compare that with the total {period}."
-    breakdown_out = "Here is what you spent {about} {period}, {grouping}:"
-    breakdown_in = "Here is what you received {about} {period}, {grouping}:"
-    breakdown_brief = "{grouping}:"
-    by_category = "by category"
-    by_merchant = "by merchant"
-    group = "{name}: {amount} {share}"
-    small_group = "({count} small payment)", "({count} small payments)"
-    everything_else = "Everything else"
-    no_category = "No category"
-    maybe_missed = "Payments of {amount} have no category, so some may belong here."
-    pending = "The total leaves out {amount} that is still pending."
-    one_currency = "That list is of one currency, and leaves out {amount}."
-    other_currencies = "There are other currencies too, which I have left out."
-    refunds = "You got {amount} back in refunds {about} {period}."
-    refunds_brief = "You also got {amount} back in refunds."
-    refunds_net_brief = (
-        "You also got {amount} back in refunds, which would bring the total to {other_amount}."
-    )
-    title_out_label = "Spending {grouping}"
-    title_in_label = "Money received {grouping}"
-    partial_label = "Partial"
-    explanation_out = "I added up the completed payments out of this account {about} {period}."
-    explanation_in = "I added up the completed payments into this account {about} {period}."
+GroupBy = Literal["category", "merchant", "kind"]
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -90,6 +32,8 @@ class Comparison(Struct, frozen=True, kw_only=True):
     change: Literal["more", "less", "same"]
     difference: Money
     change_percent: int | None
+    excluded: Money | None = None
+    own_transfers: Money | None = None
 
 
 class Total(Struct, frozen=True, kw_only=True):
@@ -102,6 +46,8 @@ class Total(Struct, frozen=True, kw_only=True):
     refunds: Money | None  # not taken off `total`
     after_refunds: Money | None
     uncategorized: Money | None  # in `total`; or, when that is of one category, beside it
+    excluded: Money | None = None  # not in `total`, as the customer asked
+    own_transfers: Money | None = None  # not in `total`: between the customer's own accounts
     groups: list[Group]
     comparison: Comparison | None
 
@@ -111,15 +57,19 @@ class SpendingSummary(FactSheet, kw_only=True):
     category: Quoted
     categories_counted: list[Quoted] | None = None
     merchant: Quoted
+    excluding: list[Quoted] | None = None
+    nothing_to_exclude: list[Quoted] | None = None  # names to leave out that matched nothing
     unknown_category: bool
     period: Period
     compared_with: Period | None
     not_compared_with: Period | None  # asked for, but one of the two periods is not known whole
+    nothing_before: bool | None = None  # a comparison was asked for, but the period has no start
     records_start: date | None  # set when that is after either period's start
     group_by: GroupBy
     totals: list[Total]
     more_currencies: bool
     read_back_to: date | None
+    filters: dict[str, str] = field(default_factory=dict)  # the arguments that give this total again
 
     def facts(self) -> list[Fact]:
         if self.records_start and self.records_start > self.period.end:
@@ -141,6 +91,25 @@ class SpendingSummary(FactSheet, kw_only=True):
     def explain(self) -> str:
         return self._word("explanation")
 
+    def suggestions(self) -> list[Button]:
+        if not any(total.count for total in self.totals):
+            return []
+        asked, offered = self.filters, []
+        if self.period.start and not (self.compared_with or self.records_start or self.read_back_to):
+            offered += [
+                button(SpendingWords.ask_compare(), "summarize_spending", **asked, compare_to="previous")
+            ]
+        if "category" not in asked:  # a list takes one name, and this total has two
+            offered += [button(SpendingWords.ask_payments(), "list_transactions", **asked)]
+        if "merchant" not in asked and any(total.count > 1 for total in self.totals):
+            other = "merchant" if self.group_by == "category" else "category"
+            label = SpendingWords[f"ask_by_{other}"]()
+            offered += [button(label, "summarize_spending", **asked, group_by=other)]
+        return offered
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in super().as_json().items() if name != "filters"}
+
     def _word(self, name: str, **values: object) -> str:
         return SpendingWords[f"{name}_{self.direction}"](**self._subject() | values)
 
@@ -154,6 +123,7 @@ class SpendingSummary(FactSheet, kw_only=True):
         return sentences(
             category and SpendingWords[f"category_{self.direction}"](category=category),
             self.merchant and merchant(merchant=self.merchant),
+            SpendingWords.excluding(name=spell_all(self.excluding)) if self.excluding else "",
         )
 
     def _tell(self, total: Total) -> str:
@@ -211,13 +181,33 @@ class SpendingSummary(FactSheet, kw_only=True):
             total.uncategorized for total in self.totals if total.uncategorized and self.category
         )
         pending = spell_all(total.pending for total in self.totals if total.pending)
+        comparisons = [total.comparison for total in self.totals if total.comparison]
+        unmatched = self.nothing_to_exclude or []
         return [
+            *self._set_apart(self.totals, self.period),
+            *(self._set_apart(comparisons, self.compared_with) if self.compared_with else []),
+            *(SpendingWords.nothing_excluded(name=name, period=self.period.label) for name in unmatched),
             missed and SpendingWords.maybe_missed(amount=missed),
             pending and SpendingWords.pending(amount=pending),
             SpendingWords.other_currencies() if self.more_currencies else "",
             self._records(),
             partial_note(self.read_back_to),
+            self._not_compared(),
         ]
+
+    def _set_apart(self, totals: Sequence[Total | Comparison], period: Period) -> list[str]:
+        excluded = spell_all(total.excluded for total in totals if total.excluded)
+        moved = spell_all(total.own_transfers for total in totals if total.own_transfers)
+        names = spell_all(self.excluding or [])
+        return [
+            excluded and SpendingWords.excluded(amount=excluded, name=names, period=period.label),
+            moved and SpendingWords.own_transfers(amount=moved, period=period.label),
+        ]
+
+    def _not_compared(self) -> str:
+        if self.not_compared_with and self.read_back_to:
+            return SpendingWords.too_much_to_compare(period=self.not_compared_with.spelled())
+        return SpendingWords.nothing_before() if self.nothing_before else ""
 
     def _records(self) -> str:
         if self.records_start is None:
