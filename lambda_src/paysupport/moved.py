@@ -40,6 +40,7 @@ _NAMES = {
     "bank.calendar.spell_date": "wording.spelling:spell_date",
     "bank.currencies.SYMBOLS": "wording.spelling:SYMBOLS",
     "bank.periods.ALL_TIME": "bank.periods:PeriodWords.all.value",
+    "bank.periods.MONTHS": "wording.spelling:MONTHS",
     "chat.actions.EXPIRED": "chat.actions:ActionWords.expired.value",
     "chat.answer.ask_the_model": "prose.answer:ask_the_model",
     "chat.claim.Claim": "chat.lease:TurnLease",

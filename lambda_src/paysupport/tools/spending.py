@@ -48,7 +48,8 @@ def summarize_spending(
     starts = [period.start for period in periods if period.start]
     records_start = reader.records_start_after(min(starts)) if starts else None
 
-    subjects = [Subject.read(term, said_category, transactions + earlier) for term, said_category in terms]
+    relevant = [t for t in transactions + earlier if t.direction == direction or t.kind == "refund"]
+    subjects = [Subject.read(term, said_category, relevant) for term, said_category in terms]
     question = Question(direction, subjects, exclude)
     group_by = group_by or question.telling_grouping(transactions)
     unknown = any(_is_unknown(s, transactions + earlier, reader) for s in subjects if s.is_category)
@@ -58,6 +59,7 @@ def summarize_spending(
     both = transactions + (compared or [])
     currencies = [] if unknown else question.currencies(both)
     totals = [question.total(transactions, compared, currency, group_by) for currency in currencies]
+    # One name goes as `merchant`, which a list takes too.
     names = dict(zip(("merchant", "category"), (term for term, _ in reversed(terms)), strict=False))
     return fitted(
         context,
