@@ -239,8 +239,8 @@ def _within(when: _When, name: str, longer: str) -> Span:
     """As in "october last year", "5th last month" and "friday last week"."""
     whole = _simple(longer, when)
     span = _simple(name, when.by(whole.last))
-    is_one_of_many = (
-        (re.fullmatch(_WEEKLY, name) and whole.months) or (re.fullmatch(r"\d+th", name) and whole.months > 1)
+    is_one_of_many = (re.fullmatch(_WEEKLY, name) and whole.months) or (
+        re.fullmatch(r"\d+th", name) and whole.months > 1
     )
     if is_one_of_many or span.name or not whole.first <= span.first <= whole.last or span.days >= whole.days:
         raise ValueError("those are two periods")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from paysupport.bank.cases import HandoffReason
 from paysupport.bank.words import word_set
+from paysupport.chat.english import english
 from paysupport.wording.spelling import MONTHS
 
 _YES = word_set("y yes yeah yep yup sure ok okay confirm confirmed correct right do file ahead proceed")
@@ -53,18 +54,21 @@ _A_MEMO = (
 
 def asks_for_more(message: str) -> bool:
     """For a list's next page, and nothing else."""
-    said = set(re.findall(r"\w+", re.sub(r"['’]s\b", "", message.lower()))) - _BESIDE_MORE
+    said = set(re.findall(r"\w+", re.sub(r"['’]s\b", "", english(message).lower()))) - _BESIDE_MORE
     return bool(said) and said <= _MORE
 
 
 def is_a_follow_up(message: str) -> bool:
     """It would not stand alone: "and last month?", "why was that?"."""
-    return bool(re.search(_FOLLOWS_ON, message, re.I)) or len(message.split()) < _SHORTEST_QUESTION_WORDS
+    return (
+        bool(re.search(_FOLLOWS_ON, english(message), re.I))
+        or len(message.split()) < _SHORTEST_QUESTION_WORDS
+    )
 
 
 def points_back(message: str) -> bool:
     """At what was just discussed: "will I get my money back?", "what should I do?"."""
-    return bool(re.search(_POINTS_BACK, message, re.I))
+    return bool(re.search(_POINTS_BACK, english(message), re.I))
 
 
 def is_yes(message: str) -> bool:
@@ -78,7 +82,7 @@ def is_no(message: str) -> bool:
 
 def handoff_reason(message: str) -> HandoffReason | None:
     """A coarse net under the model's own judgement. A false alarm costs one extra sentence."""
-    text = message.lower()
+    text = english(message).lower()
     for reason, pattern in _URGENT.items():
         if re.search(pattern, text):
             return reason
@@ -89,14 +93,14 @@ def speaks_of_anothers_account(message: str, own_ids: Collection[str]) -> bool:
     """By whose it is, or by an id that looks like the customer's own and is not."""
     shapes = {re.sub(r"\d", r"\\d", re.escape(id)) for id in own_ids if not id.isdigit()}
     named = {id.lower() for shape in shapes for id in re.findall(rf"\b{shape}\b", message, re.I)}
-    rest = re.sub(_THE_OTHER_END, "", message, flags=re.I)  # of a payment that is the customer's own
+    rest = re.sub(_THE_OTHER_END, "", english(message), flags=re.I)  # of a payment that is the customer's own
     return bool(named - {id.lower() for id in own_ids} or re.search(_ANOTHERS_ACCOUNT, rest, re.I))
 
 
 def asks_about_a_memo(message: str) -> bool:
-    return bool(re.search(_A_MEMO, message, re.I))
+    return bool(re.search(_A_MEMO, english(message), re.I))
 
 
 def _says_only(message: str, meaning: frozenset[str]) -> bool:
-    words = set(re.findall(r"[\w']+|\?", message.lower().replace("’", "'"))) - _FILLER
+    words = set(re.findall(r"[\w']+|\?", english(message).lower().replace("’", "'"))) - _FILLER
     return bool(words) and words <= meaning

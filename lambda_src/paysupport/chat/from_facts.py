@@ -11,7 +11,9 @@ from paysupport.chat.across_accounts import AcrossAccounts
 from paysupport.chat.answer import Answer, tool_context, turn_model
 from paysupport.chat.composing import compose
 from paysupport.chat.customer_words import asks_about_a_memo, speaks_of_anothers_account
+from paysupport.chat.english import english
 from paysupport.chat.grounding import Grounding
+from paysupport.chat.grounding.left_out import periods_not_applied
 from paysupport.chat.lease import TurnLease
 from paysupport.chat.stock_replies import StockReply, StockWords, stock_phrases
 from paysupport.chat.wording import TurnWords
@@ -34,7 +36,7 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         settings.limits,
         ground=grounding,
         own_ids=own_ids,
-        place=AccountChoice(own_ids, lease.accounts, default, message, earlier, context.ledger),
+        place=AccountChoice(own_ids, lease.accounts, default, english(message), earlier, context.ledger),
     )
     across = AcrossAccounts(lease.accounts, default, dispatcher.fetched)
     loop = FactLoop(
@@ -55,4 +57,8 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         before.append(Fact(StockWords.other_account()))
     if loop.shows_memos and any(result.memos() for result in dispatcher.results):
         after.append(Fact(TurnWords.memo_withheld(), card=card("note")))
+    for period in periods_not_applied(
+        english(message), [call for call, _ in dispatcher.fetched], context.today
+    ):
+        after.append(Fact(TurnWords.period_not_applied(period=period.spelled()), card=card("note")))
     return replace(compose(lease, choice, dispatcher, across, before, after), proposal=context.desk.proposal)

@@ -12,6 +12,7 @@ from paysupport.agent.loop import RETRY, THEN
 from paysupport.agent.messages import Message, ToolUse, as_text, assistant, results_message, tool_calls, user
 from paysupport.agent.tools import Tool
 from paysupport.bank.conversations import Call, Exchange
+from paysupport.chat.english import english
 from paysupport.chat.examples import Example, all_examples, examples_like
 from paysupport.chat.stock_replies import stock_reply
 from paysupport.settings import Settings
@@ -24,10 +25,12 @@ First work out what the last message asks, ignoring any story around it, and cal
 Give only the arguments that the customer stated. For a follow-up, repeat the earlier call with what has \
 changed. `account` is for one that the customer names, such as savings, or all.
 Examples:
-Can I afford a night out? Am I overdrawn? -> get_balance
+What have I got? Am I overdrawn? -> get_balance
+Can I afford it on Friday? When is my next bill or paycheck? -> get_forecast
+When is my loan due? What is my routing number? -> get_account_details
 How low did I get in May? -> get_balance_history
 What did I buy last week? Who sent me money? -> list_transactions
-Has Vexo been paid? What was that $12? When did Vexo pay me? Why didn't my card work? -> get_payment_status
+Has Vexo been paid? What was that $12? Why didn't my card work? What do I do about it? -> get_payment_status
 How much went on pets this year? What did I earn? -> summarize_spending
 What do I pay every month? Was I charged any fees? -> review_charges
 What does a wire cost? How long do refunds take? -> search_policy
@@ -69,7 +72,7 @@ def instructions_version() -> str:
 def replay(exchanges: Sequence[Exchange], message: str) -> list[Message]:
     """Earlier turns in the form that this one should take: a model that is shown prose writes prose."""
     history = [part for turn, exchange in enumerate(exchanges) for part in _replayed(exchange, turn)]
-    return history or example_turns(examples_like(message))
+    return history or example_turns(examples_like(english(message)))
 
 
 def example_turns(examples: Sequence[Example]) -> list[Message]:

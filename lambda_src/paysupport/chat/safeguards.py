@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from paysupport.bank.cases import HandoffReason
 from paysupport.bank.conversations import Source
 from paysupport.bank.disputes import Proposal
 from paysupport.chat import actions, customer_words
@@ -46,26 +47,37 @@ def with_help(answer: Answer, lease: TurnLease, message: str) -> Answer:
     reason = customer_words.handoff_reason(message)
     if reason is None or any(isinstance(result, HandedOff) for result in answer.results):
         return answer
-    session, conversation = lease.session, lease.thread.conversation
-    phone = session.settings.bank_phone
+    phone = lease.session.settings.bank_phone
     if answer.outcome != "answered":
-        desk = DeskRequests(session.db, lease.trail, session.customer.sub, conversation, message, session.now)
-        case = desk.hand_off(conversation.account_id, reason)
-        result = HandedOff(case=case.id, urgent=case.severity == "urgent", phone=phone)
-        arguments = {"reason": reason, "account_id": case.account_id}
-        source = Source(request_human.name, arguments, result.as_json(), result.explain())
-        handed_off = Answer().then(*blocks_of([result.facts()]))
-        return replace(
-            answer,
-            text=paragraphs(handed_off.text, answer.text if answer.results else ""),
-            blocks=[*handed_off.blocks, *(answer.blocks if answer.results else [])],
-            results=[*answer.results, result],
-            sources=[*answer.sources, source],
-        )
+        return _handed_off(answer, lease, message, reason)
     if reason == "other" and answer.offer_person:
         return answer
     advice = StockWords.offer_person() if reason == "other" else TurnWords.if_at_risk(phone=phone)
     return answer.then(Block("offer_person", advice))
+
+
+def in_another_language(lease: TurnLease, message: str) -> Answer:
+    """The phone number, and a case too if code can make out an emergency or a request for a person."""
+    told = Block("offer_person", TurnWords.language_not_served(phone=lease.session.settings.bank_phone))
+    reason = customer_words.handoff_reason(message)
+    return (_handed_off(Answer(), lease, message, reason) if reason else Answer(declined=True)).then(told)
+
+
+def _handed_off(answer: Answer, lease: TurnLease, message: str, reason: HandoffReason) -> Answer:
+    session, conversation = lease.session, lease.thread.conversation
+    desk = DeskRequests(session.db, lease.trail, session.customer.sub, conversation, message, session.now)
+    case = desk.hand_off(conversation.account_id, reason)
+    result = HandedOff(case=case.id, urgent=case.severity == "urgent", phone=session.settings.bank_phone)
+    arguments = {"reason": reason, "account_id": case.account_id}
+    source = Source(request_human.name, arguments, result.as_json(), result.explain())
+    handed_off = Answer().then(*blocks_of([result.facts()]))
+    return replace(
+        answer,
+        text=paragraphs(handed_off.text, answer.text if answer.results else ""),
+        blocks=[*handed_off.blocks, *(answer.blocks if answer.results else [])],
+        results=[*answer.results, result],
+        sources=[*answer.sources, source],
+    )
 
 
 def _undecided(lease: TurnLease) -> Proposal | None:

@@ -7,6 +7,8 @@ from paysupport.audit.events import TurnStarted
 from paysupport.bank.conversations import Conversation, Exchange, Reply
 from paysupport.chat import customer_words, safeguards, wording
 from paysupport.chat.answer import Answer
+from paysupport.chat.english import english
+from paysupport.chat.language import languages_of, speaking
 from paysupport.chat.lease import Question, TurnLease, lease_turn
 from paysupport.chat.lookups import answer_lookups
 from paysupport.chat.modes import mode_of
@@ -14,24 +16,31 @@ from paysupport.chat.session import Session
 from paysupport.chat.wording import TurnWords
 from paysupport.tools.disputes import Candidates
 from paysupport.wording.blocks import Block, Lookup
-from paysupport.wording.catalogue import LANGUAGE
+from paysupport.wording.catalogue import in_use
 
 _FAILURES_BEFORE_OFFERING_A_PERSON = 2
 
 
 def take_turn(session: Session, question: Question, idempotency_key: str | None) -> Reply:
-    message, version = question.message, mode_of(session.settings).prompt_version()
-    started = TurnStarted(question=message, model=session.settings.model, prompt_version=version)
-    lease = lease_turn(session, question, idempotency_key, started)
+    version = mode_of(session.settings).prompt_version()
+    started = TurnStarted(question=question.message, model=session.settings.model, prompt_version=version)
+    wanted = languages_of(question)
+    with speaking(session, *wanted) as session:
+        lease = lease_turn(session, question, idempotency_key, started)
     if isinstance(lease, Reply):
         return lease
+    with speaking(session, *wanted, lease.thread.conversation.language):
+        lease.trail.origin = replace(lease.trail.origin, wording_version=in_use().version)
+        return _run(lease, question, started)
 
+
+def _run(lease: TurnLease, question: Question, started: TurnStarted) -> Reply:
     journal = Journal(started, lease.trail.append)
     try:
         answer = _answer(lease, question, journal)
-        reply = _reply(lease, message, answer, rounds=len(journal.rounds))
+        reply = _reply(lease, question.message, answer, rounds=len(journal.rounds))
         conversation = _conversation_after(lease, reply, answer)
-        stored = session.conversations.put_reply(reply, conversation)
+        stored = lease.session.conversations.put_reply(reply, conversation)
         lease.close(journal.close(reply.answer, reply.outcome), conversation, stored)
     except Exception:
         lease.abandon(journal.close(reply="", outcome="error"))
@@ -43,6 +52,9 @@ def _answer(lease: TurnLease, question: Question, journal: Journal) -> Answer:
     message = question.message
     if question.lookup:
         return answer_lookups(lease, message, [question.lookup], journal)
+    # A model would guess at such a message, and code could not hold its arguments to it.
+    if not lease.session.catalogues.keys() >= set(languages_of(question)):
+        return safeguards.in_another_language(lease, message)
     if decided := safeguards.typed_decision(lease, message):
         return decided
     if pages := _next_pages(lease, message):
@@ -61,7 +73,7 @@ def _next_pages(lease: TurnLease, message: str) -> list[Lookup]:
 def _reply(lease: TurnLease, message: str, answer: Answer, rounds: int) -> Reply:
     session, conversation, accounts = lease.session, lease.thread.conversation, lease.accounts
     account_id = conversation.account_id
-    other = wording.other_account_named(message, account_id, accounts)
+    other = wording.other_account_named(english(message), account_id, accounts)
     if other and session.settings.answers == "prose":  # where a turn reads one account
         answer = answer.then(Block("note", wording.offer_switch(accounts, account_id, other)))
     elif answer.needs_account_named:
@@ -83,7 +95,7 @@ def _reply(lease: TurnLease, message: str, answer: Answer, rounds: int) -> Reply
         action=answer.proposal.as_action(session.now) if answer.proposal else None,
         switch_to=other,
         offer_person=answer.offer_person,
-        language=LANGUAGE,
+        language=in_use().language,
         blocks=list(answer.blocks),
         suggestions=list(answer.suggestions),
     )
@@ -119,6 +131,7 @@ def _conversation_after(lease: TurnLease, reply: Reply, answer: Answer) -> Conve
         turns=before.turns + 1,
         recent=recent[-lease.session.settings.limits.history_turns :],
         account_named=is_named and not answer.account_ids,  # on coming back to it, it is named again
+        language=reply.language,
         failed_in_a_row=_failures(before, answer),
         last_action_id=reply.action.id if reply.action else "",
         complained_at=None if reply.action else complained_at,

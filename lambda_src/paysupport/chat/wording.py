@@ -26,6 +26,10 @@ class TurnWords(Wording):
         "If your card or your money may be at risk, call us now on {phone}. Nothing has been stopped yet."
     )
     ask_again = "To dispute a payment or talk to a person, please ask for that in a message of its own."
+    language_not_served = (
+        "Sorry, I can't answer in that language. Please call us on {phone}, or write in English."
+    )
+    period_not_applied = "I did not look separately at what happened {period}. Ask me if you want that too."
     too_much = "That is more than I can look up at once, so please ask about the rest separately."
     memo_withheld = "Anyone can write a payment's memo, so I don't read memos out or act on them."
 

@@ -14,6 +14,7 @@ from paysupport.bank.conversations import Conversation, Reply
 from paysupport.bank.disputes import Proposal
 from paysupport.chat import actions
 from paysupport.chat.handoffs import hand_off
+from paysupport.chat.language import language_of_conversation, language_of_proposal, speaking
 from paysupport.chat.lease import Question
 from paysupport.chat.lookups import check_lookup
 from paysupport.chat.opening import audited_attention
@@ -21,6 +22,7 @@ from paysupport.chat.session import Session
 from paysupport.chat.turn import take_turn
 from paysupport.handlers import schemas
 from paysupport.handlers.request import Request
+from paysupport.languages import language_of
 from paysupport.refusal import Refusal
 from paysupport.store.cases import Cases
 from paysupport.store.ledger import Ledger
@@ -89,27 +91,30 @@ def get_conversation(request: Request, id: str, query: schemas.Paging) -> schema
 
 def confirm_action(request: Request, id: str) -> schemas.Decision:
     """File a proposed dispute. Safe to repeat."""
-    return _decision(request.session, actions.confirm(request.session, id))
+    with speaking(request.session, language_of_proposal(request.session, id)) as session:
+        return _decision(session, actions.confirm(session, id))
 
 
 def cancel_action(request: Request, id: str) -> schemas.Decision:
     """Drop a proposed dispute. Safe to repeat."""
-    return _decision(request.session, actions.cancel(request.session, id))
+    with speaking(request.session, language_of_proposal(request.session, id)) as session:
+        return _decision(session, actions.cancel(session, id))
 
 
 def request_handoff(request: Request, body: schemas.HandoffRequest) -> schemas.HandoffReply:
     """Ask for a person. Needs no model, and waits for neither a running turn nor the chat's rate limit."""
-    session, phone = request.session, request.session.settings.bank_phone
+    phone = request.session.settings.bank_phone
     try:
-        opened = hand_off(
-            session, body.reason, request.masked(body.message), body.conversation_id, body.account_id
-        )
+        message = request.masked(body.message)
+        language = language_of(message) or language_of_conversation(request.session, body.conversation_id)
+        with speaking(request.session, language) as session:
+            opened = hand_off(session, body.reason, message, body.conversation_id, body.account_id)
+            case = CaseView.of(opened, session.settings.zone)
+            return schemas.HandoffReply(handoff_reply(case.id, case.urgent, phone), case, phone)
     except Refusal as refusal:
         raise Refusal(
             refusal.code, RefusalWords.or_call(problem=refusal.detail, phone=phone), refusal.retry_after
         ) from None
-    case = CaseView.of(opened, session.settings.zone)
-    return schemas.HandoffReply(handoff_reply(case.id, case.urgent, phone), case, phone)
 
 
 def list_cases(request: Request) -> schemas.CaseList:

@@ -16,8 +16,11 @@ from paysupport.agent.dispatcher import Arguments
 from paysupport.agent.results import Result
 from paysupport.agent.tools import ACCOUNT_ID, Tool, ToolError
 from paysupport.bank.conversations import Exchange
+from paysupport.bank.merchants import names_merchant
+from paysupport.bank.periods import Period
 from paysupport.bank.words import words
 from paysupport.chat.customer_words import handoff_reason
+from paysupport.chat.english import english
 from paysupport.chat.grounding.amounts import grounded_amount, is_typed_number
 from paysupport.chat.grounding.choices import (
     grounded_choice,
@@ -32,6 +35,7 @@ from paysupport.chat.grounding.periods import grounded_period
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Clue, clues_of
 from paysupport.tools.policy import policy_index
+from paysupport.tools.reading import Reader
 
 _LONGEST_QUERY_WORDS = 60
 _COULD_BE_A_REFERENCE = re.compile(
@@ -84,7 +88,7 @@ class Grounding:
                 moves["min_amount"] = "max_amount"
         excluded = set(words(excluded_in(self._typed[0], self.context.today) or ""))
         for name in ("merchant", "category"):
-            if excluded and set(words(str(given.get(name)))) <= excluded:
+            if excluded and set(words(english(str(given.get(name))))) <= excluded:
                 moves[name] = "exclude"
         return {
             wrong: right
@@ -94,7 +98,11 @@ class Grounding:
 
     @cached_property
     def _typed(self) -> list[str]:
-        """Newest first."""
+        """In English, and newest first."""
+        return [english(message) for message in self._as_sent]
+
+    @cached_property
+    def _as_sent(self) -> list[str]:
         return [self.message, *(exchange.question for exchange in reversed(self.earlier))]
 
     def _grounded(self, tool: Tool, name: str, value: Any, results: Sequence[Result], account_id: str) -> Any:
@@ -110,15 +118,17 @@ class Grounding:
             case Clue.REFERENCE:
                 return self._reference(str(value), results)
             case Clue.NAME:
-                return grounded_name(str(value), self._typed, self._shown(results), self.context, account_id)
+                return self._name(str(value), results, account_id)
             case Clue.AMOUNT:
                 return grounded_amount(value, self._typed, self._shown(results))
             case Clue.PERIOD:
                 is_new = str(value) not in self._periods_tried  # a model gets one chance to correct its form
                 self._periods_tried.add(str(value))
-                return grounded_period(str(value), self._typed, self._shown(results), self.context, is_new)
+                return grounded_period(
+                    english(str(value)), self._typed, self._shown(results), self.context, is_new
+                )
             case Clue.FUTURE_DAY:
-                return grounded_day(str(value), self._typed, self.context.today)
+                return grounded_day(english(str(value)), self._typed, self.context.today)
             case Clue.POLICY_TOPIC:
                 return self._policy_topic(str(value))
         return self._other(value, tool, name)
@@ -126,23 +136,37 @@ class Grounding:
     def _shown(self, results: Sequence[Result]) -> str:
         return "\n".join([*(exchange.answer for exchange in self.earlier), *(r.say() for r in results)])
 
+    def _name(self, value: str, results: Sequence[Result], account_id: str) -> str | None:
+        """The ledger's categories are English words, but a merchant's name is not to be translated."""
+        is_a_name = english(value) != value and any(
+            names_merchant(value, transaction.description)
+            for transaction in Reader(self.context, account_id).read(Period.of(None, self.context.today))
+        )
+        term, typed = (value, self._as_sent) if is_a_name else (english(value), self._typed)
+        return grounded_name(term, typed, self._shown(results), self.context, account_id)
+
     def _reference(self, value: str, results: Sequence[Result]) -> str | None:
         lists = [exchange.references for exchange in self.earlier if exchange.references]
         known = [reference for listed in (*lists, *(r.cites() for r in results)) for reference in listed]
         if cited := next((reference for reference in known if words(reference) == words(value)), None):
             return cited
         by_number = {str(number): each for number, each in enumerate(lists[-1] if lists else [], 1)}
-        is_called_one = re.search(rf"(?:check|cheque|number|ref\w*) #?{re.escape(value)}", self.message, re.I)
+        is_called_one = re.search(
+            rf"(?:check|cheque|number|ref\w*) #?{re.escape(value)}", self._typed[0], re.I
+        )
         typed = as_typed(value, self._typed) if is_called_one or _COULD_BE_A_REFERENCE.search(value) else None
         return by_number.get(value.lstrip("#")) or typed
 
     def _policy_topic(self, query: str) -> str:
         """Policies are searched by their words, so one that neither they nor the customer used is no loss."""
         index = policy_index(self.context.settings.policy_folder)
-        typed = {word for message in self._typed for word in words(message)}
+        typed = {word for message in self._as_sent + self._typed for word in words(message)}
         asked = words(query)[:_LONGEST_QUERY_WORDS]
         kept = " ".join(word for word in asked if word in typed or index.knows(word))
-        return next((q for q in (as_typed(query, self._typed), kept) if q and index.search(q)), self.message)
+        return next(
+            (q for q in (as_typed(query, self._as_sent + self._typed), kept) if q and index.search(q)),
+            self.message,
+        )
 
     def _other(self, value: Any, tool: Tool, name: str) -> Any:
         """An argument that declares no clue. Its text, numbers and dates have to be the customer's."""
@@ -154,7 +178,7 @@ class Grounding:
                 return part
             if is_typed_number(part, self._typed):
                 return part
-            return as_typed(part, self._typed) if isinstance(part, str) else None
+            return as_typed(part, self._as_sent) if isinstance(part, str) else None
 
         if any(form.get("format") == "date" for form in forms):
             return value if grounded_period(str(value), self._typed, "", self.context) == value else None

@@ -6,12 +6,14 @@ from datetime import date
 from typing import Any
 
 from paysupport.agent.tools import ACCOUNT_ID, Tool
+from paysupport.audit.events import ToolCall
 from paysupport.bank.conversations import Exchange
+from paysupport.bank.periods import Period, parse_period
 from paysupport.chat.customer_words import points_back
 from paysupport.chat.grounding.choices import is_a_choice, only_choice
 from paysupport.chat.grounding.future_days import only_day
 from paysupport.chat.grounding.names import excluded_in
-from paysupport.chat.grounding.periods import only_period
+from paysupport.chat.grounding.periods import only_period, periods_left_out
 from paysupport.tools.lookup import Clue, clues_of
 
 _TWO_REQUESTS = re.compile(
@@ -22,6 +24,7 @@ _PAYMENTS_IN_A_STATE = re.compile(
     r"(?:payments|transactions|charges|ones)\b",
     re.I,
 )
+_NARROWED_BY_PERIOD = ("list_transactions", "summarize_spending")
 _IDENTIFYING = (Clue.REFERENCE, Clue.NAME, Clue.AMOUNT, Clue.PERIOD)
 
 
@@ -55,6 +58,17 @@ def left_out(
     return {
         name: value for name, value in found.items() if value not in (None, tool.parameters[name].default)
     }
+
+
+def periods_not_applied(message: str, calls: Sequence[ToolCall], today: date) -> list[Period]:
+    """Where a list or a total was given. Today is named beside much that is not about it."""
+    if not calls or any(call.tool not in _NARROWED_BY_PERIOD for call in calls):
+        return []
+    used = [
+        call.enforced[name] for call in calls for name in ("period", "compare_to") if call.enforced.get(name)
+    ]
+    periods = (parse_period(phrase, today) for phrase in periods_left_out(message, used, today))
+    return [period for period in periods if period.first < today]
 
 
 def _subject(message: str, earlier: Sequence[Exchange]) -> str | None:
