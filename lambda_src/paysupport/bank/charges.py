@@ -1,16 +1,16 @@
 """Patterns in what an account is charged: duplicates, regular payments and price rises."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 
 from paysupport.bank.ledger import Transaction
 from paysupport.bank.rhythms import Cadence, Series, grouped, payee, series_in, when
 
-__all__ = ["Cadence", "Series", "likely_duplicates", "made_good_by", "regular_payments"]
+__all__ = ["RETRY_WINDOW", "Cadence", "Series", "likely_duplicates", "made_good_by", "regular_payments"]
 
 _DUPLICATE_DAYS = 2
-_RETRY_DAYS = 12  # any later, it could be the next of a regular payment
+RETRY_WINDOW = timedelta(days=12)  # any later, it could be the next of a regular payment
 _HABIT_DAYS = 4  # the same price on this many days is a habit, like the morning coffee
 
 
@@ -41,7 +41,7 @@ def made_good_by(failed: Transaction, transactions: Iterable[Transaction]) -> Tr
         t
         for t in transactions
         if t.status in ("posted", "pending", "refunded")
-        and 0 <= (t.date - failed.date).days <= _RETRY_DAYS
+        and failed.date <= t.date <= failed.date + RETRY_WINDOW
         and (t.amount, payee(t)) == (failed.amount, payee(failed))
     )
     return min(repeats, key=when, default=None)

@@ -79,6 +79,36 @@ def names_merchant(term: str, description: str) -> bool:
     return all(any(_same_word(word, other) for other in written) for word in typed)
 
 
+@lru_cache(maxsize=4096)
+def resembles_merchant(term: str, description: str) -> bool:
+    """One abbreviates the other, as WLMRT does "walmart". That is a guess, so say that it is."""
+    typed = [word for word in words(term) if word not in _FILLER]
+    written = words(description[:_READ_CHARS])
+    runs = chain.from_iterable(accumulate(written[start : start + 3]) for start in range(len(written)))
+    return any(
+        _abbreviates(run, name) or _abbreviates(name, run) for run in runs for name in accumulate(typed)
+    )
+
+
+def _abbreviates(short: str, full: str) -> bool:
+    """It leaves out vowels and at most one other letter, or was cut off at the end of a field."""
+    if len(short) < 3 or short[0] != full[0]:
+        return False
+    if len(short) >= 5 and full.startswith(short):
+        return True
+    letters = iter(full)
+    if not all(letter in letters for letter in short):
+        return False
+    lost = _consonants(full) - _consonants(short)
+    has_no_vowel = _consonants(short) == len(short) - 1
+    return (lost <= (len(short) > 3) and has_no_vowel) or (lost == 0 and len(short) > 4)
+
+
+def _consonants(word: str) -> int:
+    """After the first letter."""
+    return sum(letter not in "aeiou" for letter in word[1:])
+
+
 def _begins(written: str, typed: str) -> bool:
     """A short word must be whole, or "apple" would find Applebee's."""
     return written == typed or (len(typed) > 5 and written.startswith(typed))

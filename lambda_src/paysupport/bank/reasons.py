@@ -107,9 +107,13 @@ _WITHHELD = {"AC06", "FR01", "FRAD", "R16", "R17", "RR04"}
 _COLLECTED = ("card", "cash", "check", "direct_debit", "fee")  # the payee asks for the money
 
 
+def reason_of(transaction: Transaction) -> ReasonWords | None:
+    return _REASONS.get(_code(transaction))
+
+
 def reason_for(transaction: Transaction) -> str:
     """Empty for a code that is unknown, or that itself means "no reason given", as MS02 and MS03 do."""
-    reason = _REASONS.get(_code(transaction))
+    reason = reason_of(transaction)
     return reason(which_account=_account_presented_to(transaction)()) if reason else ""
 
 
@@ -117,6 +121,12 @@ def code_to_show(transaction: Transaction) -> str:
     """Empty unless the code is known to give nothing away."""
     code = _code(transaction)
     return code if code in _REASONS and code not in _WITHHELD else ""
+
+
+def code_to_match(transaction: Transaction) -> str:
+    """For choosing a policy to quote, which would give a withheld code away. A bank's own codes count."""
+    code = _code(transaction)
+    return "" if code in _WITHHELD else code
 
 
 def _code(transaction: Transaction) -> str:

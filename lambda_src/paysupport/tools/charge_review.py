@@ -8,8 +8,10 @@ from msgspec import Struct
 from paysupport.agent.results import FactSheet
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
+from paysupport.tools.forecast_words import AskAheadWords
 from paysupport.tools.lookup import Payment
 from paysupport.tools.wording import partial_note
+from paysupport.wording.blocks import Button, button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, card
 from paysupport.wording.spelling import capitalised, spell_all, spell_percent
@@ -56,6 +58,13 @@ class ReviewWords(Wording):
     fee_with_cause = "{line}, {cause}"
     cause = "for {merchant}, {amount}, on {date}"
     explanation = "I went through this account's charges, looking for {topic}."
+
+
+class AskOfChargesWords(Wording):
+    """Buttons, worded as the customer would ask."""
+
+    dispute = "I was charged twice: dispute {reference}"
+    price_rises = "Have any prices gone up?"
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -181,6 +190,24 @@ class ChargeReview(FactSheet, kw_only=True):
 
     def facts(self) -> list[Fact]:
         return [section.fact(partial_note(self.read_back_to)) for section in self.sections]
+
+    def suggestions(self) -> list[Button]:
+        findings = [finding for section in self.sections for finding in section.findings]
+        topics = {section.topic for section in self.sections}
+        buttons = []
+        if twice := next((each for each in findings if isinstance(each, Duplicate)), None):
+            buttons.append(Button(AskOfChargesWords.dispute(reference=twice.payment.reference)))
+        if risen := next((each.payment.merchant for each in findings if isinstance(each, PriceRise)), None):
+            buttons.append(
+                button(AskAheadWords.next_payment(merchant=risen), "get_forecast", merchant=str(risen))
+            )
+        if any(isinstance(each, Regular) for each in findings):
+            buttons.append(button(AskAheadWords.bills(), "get_forecast"))
+        if TopicWords.recurring() not in topics:
+            buttons.append(button(AskAheadWords.subscriptions(), "review_charges", focus="recurring"))
+        elif TopicWords.price_rises() not in topics:
+            buttons.append(button(AskOfChargesWords.price_rises(), "review_charges", focus="price_rises"))
+        return buttons[:3]
 
     def explain(self) -> str:
         return ReviewWords.explanation(topic=spell_all(section.topic for section in self.sections))

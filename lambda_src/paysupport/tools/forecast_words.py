@@ -11,7 +11,10 @@ class ForecastWords(Wording):
         "You should have {amount} on {date}, but spending it would leave you about {difference} short "
         "for your regular bills by {end}."
     )
-    bill_covered = "You should have enough for {amount} to {merchant} on {date}, with about {other_amount} left that day."
+    bill_covered = (
+        "You should have enough for {amount} to {merchant} on {date}, "
+        "with about {other_amount} left that day."
+    )
     bill_short = (
         "You may not have enough for {amount} to {merchant} on {date}: you would be about {difference} short."
     )

@@ -18,7 +18,8 @@ _DOUBTFUL = re.compile(
     r"|(?:(?:on|of|my|a|the) )*(?:day|week|month|year)|(?:my |a )?(?:first|second|third|sat|sun|wed)"
 )
 _A_BARE_NUMBER = re.compile(
-    rf"(?:(?:{'|'.join(_JOINING - {'the'})}) )*\d+|(?:(?:{'|'.join(_JOINING)}) )*(?:few|couple|{'|'.join(NUMBER_WORDS)})"
+    rf"(?:(?:{'|'.join(_JOINING - {'the'})}) )*\d+"
+    rf"|(?:(?:{'|'.join(_JOINING)}) )*(?:few|couple|{'|'.join(NUMBER_WORDS)})"
 )
 _NOT_AHEAD = {"last", "past", "previous", "since", "every", "each", "per"}
 _NOT_A_DAY = re.compile(r"ago|one|time|loans?|lenders?|advance|dollars?|bucks|payments?|bills?|charges?")
