@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paysupport.bank.categories import names_category
-from paysupport.bank.merchants import display_name, names_merchant
+from paysupport.bank.merchants import display_name, names_merchant, resembles_merchant
 
 
 @pytest.mark.parametrize(
@@ -79,3 +79,23 @@ def test_merchants_match_as_people_type_them(term, descriptor, expected):
 )
 def test_everyday_words_reach_the_ledgers_categories(term, category, expected):
     assert names_category(term, category) is expected
+
+
+@pytest.mark.parametrize(
+    ("term", "descriptor", "expected"),
+    [
+        ("walmart", "WLMRT GIFTCRD", True),
+        ("gift card", "WLMRT GIFTCRD", True),
+        ("home depot", "THE HM DPT 4410", True),
+        ("McDonald's", "MCDNLDS F123", True),
+        ("walgreens", "WALGRNS #88", True),
+        ("cheesecake factory", "CHEESECAK 0042", True),
+        ("strbcks", "STARBUCKS STORE", True),
+        ("walmart", "WLGRNS #88", False),
+        ("target", "TART BAKERY", False),
+        ("costco", "COST PLUS", False),
+        ("", "SHELL", False),
+    ],
+)
+def test_an_abbreviation_resembles_its_name(term, descriptor, expected):
+    assert resembles_merchant(term, descriptor) is expected

@@ -105,3 +105,50 @@ def test_another_customers_reference_finds_nothing(mike, ana):
     [source] = ana.use("list_transactions")["sources"]
     reference = source["result"]["payments"][0]["reference"]
     assert "I found no payments" in mike.use("get_payment_status", {"reference": reference})["answer"]
+
+
+def test_a_near_match_is_offered_as_one(run):
+    run.write(
+        txn("2025-03-17", "WLMRT GIFTCRD", "-79.99", id="GIFT"),
+        txn("2025-03-16", "WALMART 22", "-12.00", id="STORE"),
+        txn("2025-03-15", "BLUE CAFE", "-79.99", id="CAFE"),
+        txn("2025-03-14", "CHPTL 0021", "-40.00", id="LUNCH"),
+    )
+    for arguments, references in [
+        ({"merchant": "walmart", "amount": 79.99}, ["GIFT"]),
+        ({"merchant": "walmart", "amount": 40}, ["STORE"]),
+        ({"merchant": "target", "amount": 79.99}, ["GIFT", "CAFE"]),
+        ({"merchant": "chipotle"}, ["LUNCH"]),
+    ]:
+        result = run("get_payment_status", **arguments)
+        assert [payment["reference"] for payment in result["payments"]] == references
+        assert result["summary"].startswith("I found no payments") and "closest" in result["summary"]
+    assert run("get_payment_status", merchant="target", amount=3.33)["count"] == 0
+    assert "closest" not in run("get_payment_status", merchant="walmart")["summary"]
+
+
+def test_a_check_is_found_by_its_number(run):
+    run.write(
+        txn("2025-03-10", "PAPER ITEM", "-65", kind="check", check_number="001041", id="TXN-A"),
+        txn("2025-03-11", "STORE 1042", "-5"),
+    )
+
+    def answer(**arguments):
+        return run.customer.use("get_payment_status", arguments, "did check 1041 or check 1042 clear?")[
+            "answer"
+        ]
+
+    for arguments in (
+        {"reference": "1041"},
+        {"merchant": "check 1041"},
+        {"merchant": "check", "reference": "1041"},
+    ):
+        assert "Check 1041 for $65.00, dated Mar 10, 2025 (TXN-A), has gone through." in answer(**arguments)
+    assert "I found no check 1042" in answer(reference="check 1042")
+    assert "I found no check or other payment with the number 1042" in answer(reference="1042")
+
+
+def test_failed_means_declined_returned_or_reversed(run):
+    states = ("declined", "returned", "reversed", "pending", "posted")
+    run.write(*(txn("2025-03-10", "SHOP", "-5", status=status) for status in states))
+    assert {p["status"] for p in run("get_payment_status", status="failed")["payments"]} == set(states[:3])

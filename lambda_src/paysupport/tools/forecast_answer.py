@@ -119,13 +119,18 @@ class Forecast(FactSheet, kw_only=True):
         """The first answers the question whole, since a model may pick no other."""
         if self.obstacle == "old_records":
             return [Fact(ForecastWords.old_records(date=self.stale_since))]
-        verdict, timing, caveats = self.cover.say() if self.cover else "", self._timing(), self._caveats()
+        why_not = ForecastWords[self.obstacle](date=self.stale_since) if self.obstacle else ""
+        verdict, timing, caveats = (
+            self.cover.say() if self.cover else why_not,
+            self._timing(),
+            self._caveats(),
+        )
         if self.asks_only_when:
             answer = Fact(sentences(timing, verdict), caveats=caveats)
             if not (self.asked_about and self.working.steps):
                 return [answer]
             return [answer, self.working.fact(self.working.summary(), caveats)]
-        lead = sentences(verdict, timing) if verdict else sentences(timing, self.working.summary())
+        lead = sentences(verdict, timing, "" if self.cover else self.working.summary())
         return [self.working.fact(lead, caveats)]
 
     def suggestions(self) -> list[Button]:
@@ -160,7 +165,6 @@ class Forecast(FactSheet, kw_only=True):
     def _caveats(self) -> list[str]:
         is_stale = self.stale_since and not self.obstacle
         return [
-            ForecastWords[self.obstacle](date=self.stale_since) if self.obstacle else "",
             ForecastWords.too_far(date=self.furthest) if self.furthest else "",
             ForecastWords.estimate(),
             self.relies_on.worded(ForecastWords.relies_on) if self.relies_on else "",

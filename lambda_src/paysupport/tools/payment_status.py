@@ -169,7 +169,9 @@ def get_payment_status(
             amount=amount,
             period=period,
             keep=lambda t: t.status in wanted or (status, t.kind) == ("refunded", "refund"),
-            noun=SearchWords.with_status(status=StatusWords[status](), payments=SearchWords.payments()),
+            noun=StoryWords.failures()
+            if status == "failed"
+            else SearchWords.with_status(status=StatusWords[status](), payments=SearchWords.payments()),
         )
         if (merchant or amount) and not found.transactions:  # people say "declined" for any failure
             none_found = none_found if found.more else found.searched

@@ -45,6 +45,7 @@ class StoryWords(Wording):
     refund_posted = "A refund of {amount} reached your account on {date} ({reference})."
     refunds_total = "Together they come to {amount}."
     line_with_note = "{line}. {note}"
+    failures = "failed payments"
     unsettled = "pending or failed payments"
     latest = "Here are the latest {search}:"
     several = "I found {count} {search}:"
