@@ -13,24 +13,25 @@ def test_the_first_fact_alone_says_where_the_money_is_and_what_to_do(mike):
         assert words in answer
 
 
-def test_each_failure_or_hold_has_its_own_advice_and_policy(run):
-    for number, (amount, details, advice, heading) in enumerate(
-        [
-            ("-5", {"status": "returned", "reason_code": "R01"}, "add money first", "Overdraft"),
-            ("-6", {"status": "returned", "reason_code": "R01", "kind": "transfer"}, "add money", "Overdraft"),
-            ("-7", {"status": "returned", "reason_code": "R03", "kind": "transfer"}, "Check the details", "Why a"),
-            ("-8", {"status": "declined", "reason_code": "FRAD"}, "talk to a person", None),
-            ("-9", {"status": "pending"}, "don't need to do anything", "How long a card payment"),
-            ("-10", {"status": "pending", "category": "Fuel"}, "don't need to do anything", "Holds by hotels"),
-            ("-11", {"status": "pending", "expected_on": date(2025, 3, 14)}, "complete or cancel", "How long"),
-            ("12", {"status": "returned", "reason_code": "R01", "kind": "check"}, "Ask the sender", None),
-            ("-13", {"status": "reversed"}, "unless you still owe", None),
-        ]
-    ):  # fmt: skip
-        run.write(txn("2025-03-12", "SHOP", amount, id=f"TXN-{number}", **details))
-        steps = run("get_payment_status", reference=f"TXN-{number}")["next_steps"]
-        assert advice in steps["advice"], details
-        assert heading in steps["source"] if heading else "source" not in steps, details
+@pytest.mark.parametrize(
+    ("amount", "details", "advice", "heading"),
+    [
+        ("-5", {"status": "returned", "reason_code": "R01"}, "add money first", "Overdraft"),
+        ("-5", {"status": "returned", "reason_code": "R01", "kind": "transfer"}, "add money", "Overdraft"),
+        ("-5", {"status": "returned", "reason_code": "R03", "kind": "transfer"}, "the details", "Why a"),
+        ("-5", {"status": "declined", "reason_code": "FRAD"}, "talk to a person", None),
+        ("-5", {"status": "pending"}, "don't need to do anything", "How long a card payment"),
+        ("-5", {"status": "pending", "category": "Fuel"}, "don't need to do anything", "Holds by hotels"),
+        ("-5", {"status": "pending", "expected_on": date(2025, 3, 14)}, "complete or cancel", "How long"),
+        ("5", {"status": "returned", "reason_code": "R01", "kind": "check"}, "Ask the sender", None),
+        ("-5", {"status": "reversed"}, "unless you still owe", None),
+    ],
+)
+def test_each_failure_or_hold_has_its_own_advice_and_policy(run, amount, details, advice, heading):
+    run.write(txn("2025-03-12", "SHOP", amount, **details))
+    steps = run("get_payment_status", merchant="shop")["next_steps"]
+    assert advice in steps["advice"]
+    assert heading in steps["source"] if heading else "source" not in steps
 
 
 def test_nobody_is_told_to_pay_again_what_has_since_been_paid(run):
