@@ -48,10 +48,10 @@ def test_what_is_old_or_put_right_needs_no_attention(run):
     assert needs_attention(context_of(run.customer.bank), ACCOUNT) == []
 
 
-def test_it_takes_one_bounded_read(run, ledger_reads):
+def test_it_takes_one_bounded_read(run, request):
     run.write(*(txn(str(TODAY - timedelta(back)), "KIOSK", f"-{back + 1}") for back in range(30)))
     run.customer.bank.configure(ledger_items=10)
-    ledger_reads.clear()
+    ledger_reads = request.getfixturevalue("ledger_reads")
     needs_attention(context_of(run.customer.bank), ACCOUNT)
     assert ledger_reads == [1, 10]  # the balance, and one page
 

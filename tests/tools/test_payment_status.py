@@ -144,7 +144,7 @@ def test_a_check_is_found_by_its_number(run):
         {"merchant": "check", "reference": "1041"},
     ):
         assert "Check 1041 for $65.00, dated Mar 10, 2025 (TXN-A), has gone through." in answer(**arguments)
-    assert "I found no check 1042" in answer(reference="check 1042")
+    assert "I found no check 1042" in answer(merchant="check 1042")
     assert "I found no check or other payment with the number 1042" in answer(reference="1042")
 
 

@@ -9,7 +9,7 @@ from paysupport.bank.calendar import BankCalendar
 from paysupport.bank.periods import add_months
 from paysupport.bank.rhythms import Cadence
 
-_BEATS_COMPARED = 12
+_BEATS_COMPARED = 30  # far enough back to meet a holiday
 _FADING = 0.8  # the weight of a payment against the one after it, so that a new day soon wins
 
 

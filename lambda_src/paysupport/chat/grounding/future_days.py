@@ -7,6 +7,7 @@ from datetime import date
 
 from paysupport.bank.future_days import is_payday, parse_future_day
 from paysupport.bank.words import NUMBER_WORDS, word_set
+from paysupport.wording.spelling import MONTHS
 
 _PAYDAY = "payday"
 _WORD = re.compile(r"[$€£]?[^\W_]+(?:[-/.,]\d+)*")
@@ -60,10 +61,16 @@ def _phrases(said: list[str], today: date) -> Iterator[str]:
         if end is None:
             start += 1
             continue
-        before, after = said[start - 1] if start else "", said[end] if end < len(said) else ""
-        if before not in _NOT_AHEAD and not _NOT_A_DAY.fullmatch(after):
+        if not _is_denied_by_its_neighbours(said, start, end):
             yield " ".join(said[start:end])
         start = end
+
+
+def _is_denied_by_its_neighbours(said: list[str], start: int, end: int) -> bool:
+    """As in "last friday", "payday loan" and "february 30", but not "will it last until friday"."""
+    before, after = said[start - 1] if start else "", said[end] if end < len(said) else ""
+    looks_back = before in _NOT_AHEAD and said[start] not in ("until", "till", "til", "through")
+    return looks_back or bool(_NOT_A_DAY.fullmatch(after)) or (said[end - 1] in MONTHS and after.isdecimal())
 
 
 def _names_a_day(said: list[str], today: date) -> bool:
