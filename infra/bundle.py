@@ -13,13 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from paysupport.chat.catalogue import BUNDLED_OVERRIDES
-from paysupport.wording.overrides import FILE_NAME
+from paysupport.wording.overrides import override_files
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "lambda_src" / "paysupport"
 DEMO_POLICIES = PACKAGE / "policies"
 _REQUIREMENTS = ROOT / "lambda_src" / "requirements.txt"
-_OVERRIDES = (BUNDLED_OVERRIDES / FILE_NAME).resolve().relative_to(PACKAGE.parent)
+_OVERRIDES = BUNDLED_OVERRIDES.resolve().relative_to(PACKAGE.parent)
 _CACHE = ROOT / "build" / "bundles"
 
 
@@ -55,8 +55,8 @@ def build_bundle(
     recipe = [Path(__file__).read_bytes(), _REQUIREMENTS.read_bytes(), bool(platform.interpreter)]
     dependencies = _cached("dependencies", [platform, *recipe], lambda folder: _install(platform, folder))
     sources = _sources(policies)
-    if wording:
-        sources[_OVERRIDES.as_posix()] = (wording / FILE_NAME).read_bytes()
+    for file in override_files(wording) if wording else []:
+        sources[(_OVERRIDES / file.name).as_posix()] = file.read_bytes()
 
     def assemble(folder: Path) -> None:
         shutil.copytree(dependencies, folder, copy_function=os.link)

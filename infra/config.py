@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from infra.bundle import DEMO_POLICIES, ROOT, policy_files
+from infra.bundle import DEMO_POLICIES, ROOT
 from infra.regions import can_call, default_model
 from paysupport.chat.catalogue import load_catalogue
 from paysupport.settings import (
@@ -25,8 +25,8 @@ from paysupport.settings import (
     read_fields,
 )
 from paysupport.store.tables import TABLES
-from paysupport.tools.policy import policy_index
-from paysupport.wording.catalogue import Catalogue
+from paysupport.tools.policy import policy_documents, policy_index
+from paysupport.wording.catalogue import LANGUAGE, Catalogue, using
 
 STAGES = ("dev", "prod")
 _SEVEN_YEARS = 2_557
@@ -114,8 +114,14 @@ class Config:
         return ROOT / Path(folder).expanduser() if folder else None
 
     @cached_property
+    def catalogues(self) -> dict[str, Catalogue]:
+        folder = str(self.wording or "")
+        return {language: load_catalogue(folder, language) for language in self.settings.languages}
+
+    @property
     def catalogue(self) -> Catalogue:
-        return load_catalogue(str(self.wording or ""))
+        """That of the default language."""
+        return self.catalogues[self.settings.languages[0]]
 
     @property
     def has_idle_judge(self) -> bool:
@@ -137,7 +143,10 @@ class Config:
         demo_phone = re.sub(r"\D", "", self.settings.bank_phone).endswith(re.sub(r"\D", "", DEMO_PHONE)[1:])
         found = {
             "policy_folder: customers would be quoted the demo bank's policies.": (
-                policy_files(self.policies) == policy_files(DEMO_POLICIES)
+                any(
+                    _texts(self.policies, language) == _texts(DEMO_POLICIES, language)
+                    for language in self.settings.languages
+                )
             ),
             "bank_phone: customers would be given the demo bank's number.": demo_phone,
             "case_bus_arn: disputes and handoffs would be sent nowhere.": not self.options.case_bus_arn,
@@ -167,8 +176,16 @@ def read_config(context: Mapping[str, Any], region: str) -> Config:
     _check_regions(config)
     _check_together(config)
     # Each refuses a folder that the function could not read.
-    _ = policy_index(str(config.policies)), config.catalogue
+    for catalogue in config.catalogues.values():
+        with using(catalogue):
+            policy_index(str(config.policies))
     return config
+
+
+def _texts(policies: Path, language: str) -> list[bytes]:
+    """What a customer who writes in that language can be quoted."""
+    files = policy_documents(policies, language) or policy_documents(policies, LANGUAGE)
+    return [file.read_bytes() for file in files]
 
 
 def _given(context: Mapping[str, Any]) -> dict[str, Any]:

@@ -70,6 +70,10 @@ class PaySupportStack(Stack):
             "Url": api.url,
             "Settings": json.dumps(variables),  # escaped, since DescribeStacks mangles all but ASCII
             "WordingVersion": config.catalogue.version,
+            **{
+                f"WordingVersion{language.title()}": config.catalogues[language].version
+                for language in config.settings.languages[1:]
+            },
             "UserPoolId": sign_in.pool.user_pool_id,
             "OwnsUserPool": "false" if options.user_pool_id else "true",
             "ChatLogGroup": chat.logs.log_group_name,

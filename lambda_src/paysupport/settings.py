@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import msgspec
 from msgspec import Meta, Struct
 
+from paysupport.languages import ENGLISH, translated
+
 PREFIX = "PAYSUPPORT_"
 GATEWAY_TIMEOUT_SECONDS = 29
 FUNCTION_TIMEOUT_SECONDS = 28
@@ -70,6 +72,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     bank_phone: Text = DEMO_PHONE
     time_zone: Text = "America/New_York"
     holidays: tuple[str, ...] = ("US",)  # ISO dates; "US" stands for the Federal Reserve's calendar
+    languages: tuple[str, ...] = (ENGLISH,)  # those served; the first is the default
     policy_folder: str = ""  # the bundled `policies` folder when empty
     wording_folder: str = ""  # the bank's own wording; any that the stack bundled when empty
     balance_stale_minutes: Minutes = 24 * 60
@@ -107,6 +110,12 @@ class Settings(Struct, frozen=True, kw_only=True):
                 date.fromisoformat(holiday)
             except ValueError:
                 raise SettingsError(f"holidays: {holiday!r} is neither US nor a YYYY-MM-DD date") from None
+        if not self.languages or len(set(self.languages)) < len(self.languages):
+            raise SettingsError("languages must name at least one language, and none twice")
+        for language in self.languages:
+            if language != ENGLISH and language not in translated():
+                known = ", ".join((ENGLISH, *translated()))
+                raise SettingsError(f"languages: {language!r} is not one of {known}")
         if self.audit_table_days <= self.conversation_days:
             raise SettingsError("audit_table_days must be more than conversation_days")
 

@@ -121,11 +121,11 @@ def test_a_bad_file_is_refused_by_cause(tmp_path, content, problem):
         load(tmp_path, content)
 
 
-@pytest.mark.parametrize("names", [[], ["en.po.txt"], ["en_GB.po"], ["en.po", "es.po"]])
+@pytest.mark.parametrize("names", [[], ["en.po.txt"], ["en_GB.po"], ["en.po", "fr.po"]])
 def test_a_file_that_would_not_be_read_is_not_passed_over(tmp_path, names):
     for name in names:
         save(tmp_path, FILE, name)
-    with pytest.raises(SettingsError, match=r"must hold en\.po, and no other"):
+    with pytest.raises(SettingsError, match=r"must hold en\.po or es\.po, and no other"):
         load_catalogue(str(tmp_path))
 
 

@@ -22,11 +22,13 @@ from paysupport_cli.sandbox.loopback import serving
 from paysupport_cli.sandbox.managed_login import LOGIN_URL
 from paysupport_cli.sandbox.models import RunningModel, running_model
 
+_DEFAULTS = {"PAYSUPPORT_JUDGE": "off", "PAYSUPPORT_STAGE": "sandbox", "PAYSUPPORT_LANGUAGES": "en,es"}
+
 
 def sandbox_settings() -> Settings:
     """From the `PAYSUPPORT_*` variables, but for the tables, which are the sandbox's own."""
     given = {name: value for name, value in os.environ.items() if not name.endswith(("_TABLE", "_BUCKET"))}
-    return Settings.from_environment({"PAYSUPPORT_JUDGE": "off", "PAYSUPPORT_STAGE": "sandbox", **given})
+    return Settings.from_environment(_DEFAULTS | given)
 
 
 def with_limits(settings: Settings, **limits: float) -> Settings:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 import msgspec
 import polib
 
-from paysupport.wording.catalogue import all_messages, values_in
-from paysupport.wording.overrides import ENGLISH_HEADERS, FILE_NAME, po_entry
+from paysupport.wording.catalogue import LANGUAGE, all_messages, values_in
+from paysupport.wording.overrides import po_entry, po_headers
 from paysupport_cli.compliance import spreadsheet
 from paysupport_cli.compliance.verdict import counted
 from paysupport_cli.wording.listing import Listing, Message
 
-_PO_ADVICE = f"""\
-Save this as {FILE_NAME}. To override a message, write your wording in its msgstr, and keep each {{value}}.
+_PO_ADVICE = """\
+To override a message, write your wording in its msgstr, and keep each {value}.
 Leave msgctxt and msgid as they are. An empty msgstr keeps the standard wording.
 Then run: paysupport wording check FOLDER"""
 # msgfmt warns of each that is missing.
@@ -82,11 +82,14 @@ def as_json(listing: Listing) -> str:
 def as_po(listing: Listing) -> str:
     """Without the policies, which a bank edits in their own folder."""
     file, catalogue = polib.POFile(wrapwidth=0), all_messages()
-    file.header = f"Exported from wording version {listing.wording_version}.\n{_PO_ADVICE}"
-    file.metadata = _PO_HEADERS | ENGLISH_HEADERS
+    file.header = f"Exported from wording version {listing.wording_version}. Save this as {listing.language}.po."
+    file.header += f"\n{_PO_ADVICE}"
+    file.metadata = _PO_HEADERS | po_headers(listing.language)
     for message in listing.messages:
         entry = po_entry(catalogue[message.id], [f.text if message.overridden else "" for f in message.forms])
-        entry.comment = "\n".join(f"Example: {' '.join(form.example.split())}" for form in message.forms)
+        notes = [f"Standard: {f.standard}" for f in message.forms if listing.language != LANGUAGE]
+        notes += [f"Example: {form.example}" for form in message.forms]
+        entry.comment = "\n".join(" ".join(note.split()) for note in notes)
         # So that a PO editor checks the values as they are typed.
         entry.flags = ["python-brace-format"] if values_in(entry.msgid, entry.msgid_plural) else []
         file.append(entry)

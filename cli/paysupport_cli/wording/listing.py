@@ -6,6 +6,7 @@ from paysupport.chat.catalogue import load_catalogue
 from paysupport.settings import Settings
 from paysupport.tools.policy import policy_index
 from paysupport.wording.catalogue import LANGUAGE, all_messages, using
+from paysupport.wording.overrides import standard_catalogue
 from paysupport_cli.wording.examples import Examples
 
 
@@ -39,24 +40,25 @@ class Listing(Struct, frozen=True, kw_only=True):
         return [message for message in self.messages if message.overridden]
 
 
-def list_wording(settings: Settings) -> Listing:
-    catalogue = load_catalogue(settings.wording_folder)
+def list_wording(settings: Settings, language: str = LANGUAGE) -> Listing:
+    catalogue = load_catalogue(settings.wording_folder, language)
+    standard_wording = standard_catalogue(language)
     examples, messages = Examples(all_messages(), settings), []
     with using(catalogue):
         for id, message in examples.messages.items():
-            texts = catalogue.forms(message)
+            texts, standards = catalogue.forms(message), standard_wording.forms(message)
             numbers = ("",) if len(texts) == 1 else ("singular", "plural")
             forms = [
                 Form(number=number, text=text, standard=standard, example=example)
                 for number, text, standard, example in zip(
-                    numbers, texts, message.forms, examples.of(message), strict=True
+                    numbers, texts, standards, examples.of(message), strict=True
                 )
             ]
-            messages.append(Message(id=id, overridden=texts != message.forms, forms=forms))
-    passages = policy_index(settings.policy_folder).passages
+            messages.append(Message(id=id, overridden=texts != standards, forms=forms))
+        passages = policy_index(settings.policy_folder).passages
     return Listing(
         wording_version=catalogue.version,
-        language=LANGUAGE,
+        language=language,
         messages=messages,
         policies=[Policy(title=p.title, heading=p.heading, text=p.text) for p in passages],
     )

@@ -1,21 +1,25 @@
-"""The whole catalogue, with the bank's overrides."""
+"""The whole catalogue of a language, with the bank's overrides."""
 
 from importlib import import_module
 from pathlib import Path
 
+from paysupport.languages import ENGLISH
 from paysupport.tools import all_tools
 from paysupport.wording.catalogue import Catalogue
 
 BUNDLED_OVERRIDES = Path(__file__).parent.parent / "wording" / "from_the_bank"
 
 
-def load_catalogue(folder: str) -> Catalogue:
+def load_catalogue(folder: str, language: str = ENGLISH) -> Catalogue:
     """A message joins the catalogue when its module is imported, so this imports them all first."""
     all_tools()
     for module in ("chat.turn", "chat.handoffs", "wording.page"):
         import_module(f"paysupport.{module}")
-    if not folder and not BUNDLED_OVERRIDES.exists():
+    has_overrides = bool(folder) or BUNDLED_OVERRIDES.exists()
+    if language == ENGLISH and not has_overrides:
         return Catalogue()
-    from paysupport.wording.overrides import read_overrides  # a bank with none need not wait for polib
+    from paysupport.wording import overrides  # standard English need not wait for polib
 
-    return read_overrides(Path(folder) if folder else BUNDLED_OVERRIDES)
+    if has_overrides:
+        return overrides.read_overrides(Path(folder) if folder else BUNDLED_OVERRIDES, language)
+    return overrides.standard_catalogue(language)

@@ -1,7 +1,9 @@
 """A signed-in customer's request, with what it may use."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+import dataclasses
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from msgspec.structs import replace
@@ -14,6 +16,7 @@ from paysupport.settings import Settings
 from paysupport.store.conversations import Conversations, Thread
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import Clock, Trail
+from paysupport.wording.catalogue import LANGUAGE, Catalogue, using
 from paysupport.wording.refusals import RefusalWords
 
 
@@ -26,6 +29,14 @@ class Session:
     clock: Clock
     now: datetime  # when the request arrived
     on_stored: Callable[[Record], None]
+    catalogues: Mapping[str, Catalogue] = field(default_factory=lambda: {LANGUAGE: Catalogue()})
+
+    @contextmanager
+    def speaking(self, language: str) -> Iterator["Session"]:
+        """Words messages in a served language. The session that it gives audits that wording's version."""
+        catalogue = self.catalogues[language]
+        with using(catalogue):
+            yield dataclasses.replace(self, origin=replace(self.origin, wording_version=catalogue.version))
 
     @property
     def settings(self) -> Settings:

@@ -19,6 +19,7 @@ from paysupport.chat.session import Session
 from paysupport.deadline import Deadline, OutOfTime
 from paysupport.handlers import IN_LAMBDA, end_cold_start, responses
 from paysupport.handlers.identity import customer_of, origin_of
+from paysupport.handlers.language import requested_language
 from paysupport.handlers.request import Request
 from paysupport.handlers.routes import ROUTES, Route
 from paysupport.handlers.schemas import LONGEST_ID
@@ -44,7 +45,8 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
 def _deployed_api() -> "Api":
     services = deployed()
     # Each is slow the first time.
-    _ = services.db, services.bedrock, services.catalogue.version, mode_of(services.settings).prompt_version()
+    _ = services.db, services.bedrock, mode_of(services.settings).prompt_version()
+    _ = [catalogue.version for catalogue in services.catalogues.values()]
     return Api(services)
 
 
@@ -53,7 +55,7 @@ class Api:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._catalogue = services.catalogue  # now, so that a bad override stops the function from starting
+        self._catalogues = services.catalogues  # now, so that a bad override stops the function starting
         self._router = APIGatewayRestResolver(cors=_cors(services.settings.allowed_origins))
         self._router.not_found(lambda _: self._problem(not_found("route")))
         paths: dict[str, dict[str, _Serve]] = {
@@ -70,7 +72,8 @@ class Api:
         event = event | {"path": _path_within_api(event)}
         # Powertools would keep the event on its class, where every Api in the process would share it.
         self._router.current_event = APIGatewayProxyEvent(event)
-        with using(self._catalogue):
+        language = requested_language(self._router.current_event, self._services.settings.languages)
+        with using(self._catalogues[language]):
             return self._router.resolve(event, context)
 
     def _add(self, path: str, methods: dict[str, _Serve]) -> None:
@@ -121,6 +124,7 @@ class Api:
                 clock=services.clock,
                 now=services.clock(),
                 on_stored=services.telemetry.record_stored,
+                catalogues=self._catalogues,
             )
             if len(path.get("id", "")) > LONGEST_ID:
                 raise not_found("id")

@@ -32,10 +32,17 @@ class Services:
         return aws.bounded_client(self.clients, "bedrock-runtime")
 
     @cached_property
-    def catalogue(self) -> Catalogue:
+    def catalogues(self) -> dict[str, Catalogue]:
+        """One for each language that is served."""
         from paysupport.chat.catalogue import load_catalogue  # the other functions have no use for the tools
 
-        return load_catalogue(self.settings.wording_folder)
+        folder = self.settings.wording_folder
+        return {language: load_catalogue(folder, language) for language in self.settings.languages}
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """That of the default language."""
+        return self.catalogues[self.settings.languages[0]]
 
 
 def wire(settings: Settings, clients: aws.ClientFactory, out: TextIO, clock: Clock = utc_now) -> Services:

@@ -10,13 +10,14 @@ from msgspec import Meta, Struct
 from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
 from paysupport.bank.policies import Passage, passages
-from paysupport.bank.policy_search import PolicyIndex
+from paysupport.bank.policy_search import PolicyIndex, glossed
+from paysupport.languages import ENGLISH, translated
 from paysupport.settings import SettingsError
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Clue
 from paysupport.tools.reading import resolve_period
 from paysupport.tools.wording import fitted
-from paysupport.wording.catalogue import Wording
+from paysupport.wording.catalogue import Wording, in_use
 from paysupport.wording.facts import Fact, card
 from paysupport.wording.spelling import spell_range
 
@@ -116,8 +117,14 @@ def _wait_began(context: Context, since: str) -> date:
 
 
 def _cite(passage: Passage, since: date | None, context: Context) -> Citation:
-    windows = [_window(fewest, most, since, context) for fewest, most in passage.windows()[:_WINDOWS]]
-    return Citation(title=passage.title, heading=passage.heading, text=passage.text, windows=windows)
+    language = policy_index(context.settings.policy_folder).written_in
+    waits = glossed(passage, language).windows()[:_WINDOWS]
+    return Citation(
+        title=passage.title,
+        heading=passage.heading,
+        text=passage.text,
+        windows=[_window(fewest, most, since, context) for fewest, most in waits],
+    )
 
 
 def _window(fewest: int, most: int, since: date | None, context: Context) -> Window:
@@ -133,12 +140,28 @@ def _window(fewest: int, most: int, since: date | None, context: Context) -> Win
     )
 
 
-@cache
 def policy_index(folder: str) -> PolicyIndex:
-    files = sorted((Path(folder) if folder else _BUNDLED).rglob("*.md"))
-    if not files:
-        raise SettingsError(f"policy_folder: there is no .md file in {folder or _BUNDLED}")
-    return PolicyIndex(passage for file in files for passage in passages(_read(file), file.stem))
+    """In the current language, or in English if the folder has no translation."""
+    return _index(Path(folder) if folder else _BUNDLED, in_use().language)
+
+
+def policy_documents(folder: Path, language: str) -> list[Path]:
+    """A translation is in a folder named for its language, such as `es`. All the rest is English."""
+
+    def language_of(file: Path) -> str:
+        first = file.relative_to(folder).parts[0]
+        return first if first in translated() else ENGLISH
+
+    return sorted(file for file in folder.rglob("*.md") if language_of(file) == language)
+
+
+@cache
+def _index(folder: Path, language: str) -> PolicyIndex:
+    written_in = language if policy_documents(folder, language) else ENGLISH
+    if not (files := policy_documents(folder, written_in)):
+        raise SettingsError(f"policy_folder: there is no .md file in {folder}")
+    found = (passage for file in files for passage in passages(_read(file), file.stem))
+    return PolicyIndex(found, written_in, asked_in=language)
 
 
 def _read(file: Path) -> str:

@@ -10,7 +10,9 @@ from enum import Enum
 from functools import cached_property, singledispatch
 from gettext import NullTranslations
 
-LANGUAGE = "en"
+from paysupport.languages import ENGLISH
+
+LANGUAGE = ENGLISH  # that the messages are written in
 PLACEHOLDER = re.compile(r"( ?)\{([a-z_]+)\}")
 
 
@@ -66,7 +68,7 @@ class Catalogue:
         return self.overrides.npgettext(message.id, forms[0], forms[1], count)
 
     def forms(self, message: Wording) -> tuple[str, ...]:
-        """The bank's, where it has given any."""
+        """In this language, and the bank's where it has given any."""
         return tuple(self.template(message, count) for count, _ in enumerate(message.forms, 1))
 
     @cached_property

@@ -23,6 +23,8 @@ class SpellingWords(Wording):
     date = "{month} {day}, {year}"
     month = "{month} {year}"
     moment = "{time} on {date}"
+    morning = "{clock} AM {zone}"
+    afternoon = "{clock} PM {zone}"
     range = "{start} to {end}"
     both = "{first} and {second}"
     either = "{first} or {second}"
@@ -53,7 +55,8 @@ def spell_range(start: date, end: date) -> str:
 
 
 def spell_time(moment: datetime) -> str:
-    return f"{moment:%I:%M %p %Z}".removeprefix("0")
+    message = SpellingWords.morning if moment.hour < 12 else SpellingWords.afternoon
+    return message(clock=f"{moment:%I:%M}".removeprefix("0"), zone=f"{moment:%Z}")
 
 
 def spell_percent(percent: int | None) -> str:
