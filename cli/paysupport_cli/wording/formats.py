@@ -82,7 +82,9 @@ def as_json(listing: Listing) -> str:
 def as_po(listing: Listing) -> str:
     """Without the policies, which a bank edits in their own folder."""
     file, catalogue = polib.POFile(wrapwidth=0), all_messages()
-    file.header = f"Exported from wording version {listing.wording_version}. Save this as {listing.language}.po."
+    file.header = (
+        f"Exported from wording version {listing.wording_version}. Save this as {listing.language}.po."
+    )
     file.header += f"\n{_PO_ADVICE}"
     file.metadata = _PO_HEADERS | po_headers(listing.language)
     for message in listing.messages:

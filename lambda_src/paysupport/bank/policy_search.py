@@ -26,7 +26,9 @@ def glossed(passage: Passage, language: str) -> Passage:
 class PolicyIndex:
     """Compares English terms, so passages and questions in another language are glossed first."""
 
-    def __init__(self, passages: Iterable[Passage], written_in: str = ENGLISH, asked_in: str = ENGLISH) -> None:
+    def __init__(
+        self, passages: Iterable[Passage], written_in: str = ENGLISH, asked_in: str = ENGLISH
+    ) -> None:
         self.passages, self.written_in, self._asked_in = list(passages), written_in, asked_in
         english = [glossed(passage, written_in) for passage in self.passages]
         self._topics = [terms(f"{p.title} {p.heading} {p.keywords}") for p in english]

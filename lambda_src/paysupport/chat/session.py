@@ -1,8 +1,8 @@
 """A signed-in customer's request, with what it may use."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-import dataclasses
 from dataclasses import dataclass, field
 from datetime import date, datetime
 

@@ -56,7 +56,9 @@ def override_files(folder: Path) -> list[Path]:
         raise SettingsError(f"wording_folder: {folder} is not a folder. Name the one that holds {FILE_NAME}.")
     files = sorted(folder.glob("[!.]*.po"))
     if not files or any(file.name not in names for file in files):
-        raise SettingsError(f"wording_folder: {folder} must hold {' or '.join(names)}, and no other .po file.")
+        raise SettingsError(
+            f"wording_folder: {folder} must hold {' or '.join(names)}, and no other .po file."
+        )
     return files
 
 
