@@ -7,7 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from paysupport.bank.conversations import Reply
-from paysupport.wording.blocks import Block, Row
+from paysupport.wording.blocks import Block, Button, Row
+from paysupport_cli.chart import stepped_line
 from paysupport_cli.terminal import out, safe, say
 
 _QUIET = ("note", "account")
@@ -30,12 +31,26 @@ def print_reply(reply: Reply) -> None:
         out.print(_card(block))
 
 
+def print_attention(rows: list[Row], choices: dict[str, Button]) -> None:
+    """Each row, after what to type to ask about it."""
+    say("\nNeeds your attention", "bold")
+    for row in rows:
+        choice = next((name for name, question in choices.items() if question is row.ask), "")
+        say(f"{choice:<2}  {row.name}", _TONES[row.tone])
+        for line in row.notes:
+            say(f"    {line}", "dim")
+
+
 def _card(block: Block) -> Panel:
     parts: list[RenderableType] = []
     if block.figure:
         parts.append(Text.assemble(safe(block.figure, "bold"), "  ", safe(block.caption, "dim")))
     if block.quote:
         parts.append(safe(block.quote))
+    if block.points:
+        parts += [stepped_line(block.points), Text()]
+    if block.link.startswith("https://"):
+        parts.append(Text.assemble(safe(block.link, "underline"), overflow="fold"))
     if block.rows:
         parts.append(_table(block.rows))
     parts += [safe(note, "dim") for note in block.notes]

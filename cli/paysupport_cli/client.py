@@ -2,20 +2,28 @@
 
 import uuid
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx
 import msgspec
 
 from paysupport.bank.conversations import Reply
+from paysupport.wording.blocks import Lookup, Row
 from paysupport_cli.errors import UserError
+
+_ATTENTION_SECONDS = 5
 
 
 class ApiClient:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, language: str | None = None) -> None:
+        """Without a `language`, each reply follows the language of its question."""
         # No timeout: the handler has its own deadline, which a slow local model may have raised.
         self._http = httpx.Client(
             base_url=url, timeout=None, trust_env=False, headers={"User-Agent": "paysupport"}
         )
+        if language:
+            self._http.headers["Accept-Language"] = language
+        self._language = language
         self._username = ""
 
     def sign_in(self, username: str) -> "ApiClient":
@@ -25,14 +33,31 @@ class ApiClient:
         self._username = username
         return self
 
-    def ask(self, message: str, conversation_id: str | None = None, account_id: str | None = None) -> Reply:
-        body = {"message": message, "conversation_id": conversation_id, "account_id": account_id}
+    def ask(
+        self,
+        message: str,
+        conversation_id: str | None = None,
+        account_id: str | None = None,
+        lookup: Lookup | None = None,
+    ) -> Reply:
+        fields = {
+            "conversation_id": conversation_id,
+            "account_id": account_id,
+            "lookup": msgspec.to_builtins(lookup),
+            "language": self._language,
+        }
+        body = {"message": message} | {name: value for name, value in fields.items() if value is not None}
         return msgspec.convert(self.call("POST", "/v1/chat", body), Reply)
 
-    def call(self, method: str, path: str, body: object = None) -> Any:
+    def attention(self, account_id: str | None = None) -> list[Row]:
+        query = urlencode({"account_id": account_id} if account_id else {})
+        found = self.call("GET", f"/v1/attention?{query}", timeout=_ATTENTION_SECONDS)
+        return msgspec.convert(found["items"], list[Row])
+
+    def call(self, method: str, path: str, body: object = None, timeout: float | None = None) -> Any:
         try:
             response = self._http.request(
-                method, path, json=body, headers={"Idempotency-Key": str(uuid.uuid4())}
+                method, path, json=body, headers={"Idempotency-Key": str(uuid.uuid4())}, timeout=timeout
             )
         except UnicodeError:
             raise UserError("That text is not valid UTF-8. Check your terminal's encoding.") from None
@@ -42,5 +67,5 @@ class ApiClient:
         if response.is_success:
             return document
         if document["code"] == "expired_token":
-            return self.sign_in(self._username).call(method, path, body)
+            return self.sign_in(self._username).call(method, path, body, timeout)
         raise UserError(f"{document['detail']} ({document['code']})")

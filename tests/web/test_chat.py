@@ -140,13 +140,14 @@ def test_a_person_can_be_reached_while_a_turn_runs(visitor, bank, mike):
     expect(visitor.answered).to_have_count(2)
 
 
-def test_a_question_about_another_account_can_be_asked_there(visitor):
-    visitor.use("get_balance", message="What is in my savings?")
-    visitor.will_use("get_balance")
+def test_a_question_about_another_account_is_answered_here_with_an_offer_to_switch(visitor):
+    expect(visitor.use("get_balance", message="What is in my savings?")).to_contain_text("$12,650.00")
+    switcher = visitor.page.get_by_role("combobox", name="Account")
+    expect(switcher).to_have_value("ACC-1001")
+
     visitor.button("Ask about Rainy Day Savings").click()
 
-    expect(visitor.answered).to_contain_text("$12,650.00")
-    switcher = visitor.page.get_by_role("combobox", name="Account")
+    expect(visitor.answered).to_have_count(0)
     expect(switcher).to_have_value("ACC-1002")
     switcher.select_option("ACC-1001")
     expect(visitor.page.locator("#welcome")).to_contain_text("Everyday Checking", use_inner_text=True)

@@ -17,7 +17,7 @@ class Visitor:
 
     @property
     def box(self):
-        return self.page.get_by_role("textbox", name="Your message")
+        return self.page.locator("#message")
 
     @property
     def answered(self):
@@ -31,8 +31,8 @@ class Visitor:
 
     def sign_in(self, url=None, username="mike"):
         self.page.goto(url or self.home)
-        for name in ("Sign in", username):
-            self.button(name).dispatch_event("click")  # quicker than a real one, which other tests make
+        for button in (self.page.locator("#sign-in:visible"), self.button(username)):
+            button.dispatch_event("click")  # quicker than a real one, which other tests make
         expect(self.box).to_be_visible()
         return self
 

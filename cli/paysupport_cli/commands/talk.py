@@ -1,26 +1,48 @@
 """`paysupport ask` and `paysupport chat`: the customer's view, from a terminal."""
 
+import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from string import ascii_lowercase
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
-from paysupport_cli.blocks import print_reply
+from paysupport.bank.conversations import Reply
+from paysupport.wording.blocks import Button
+from paysupport_cli.blocks import print_attention, print_reply
 from paysupport_cli.client import ApiClient
 from paysupport_cli.errors import UserError
 from paysupport_cli.options import DEFAULT_DATA, AsJson, Data, ModelName, ModelUrl
 from paysupport_cli.sandbox.sandbox import open_sandbox
 from paysupport_cli.terminal import note, print_json, say
 
+
+def _language_code(code: str | None) -> str | None:
+    if code is not None and not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", code, re.ASCII | re.IGNORECASE):
+        raise BadParameter("give a language's code, such as es.")
+    return code
+
+
 User = Annotated[
-    str, Option("--as", metavar="USER", help="A sandbox customer: mike, ana or sam (all fictional).")
+    str, Option("--as", metavar="USER", help="A sandbox customer: mike, ana, sam or rosa (all fictional).")
 ]
 AccountId = Annotated[str | None, Option("--account", metavar="ID", help="One of the customer's accounts.")]
 ConversationId = Annotated[
     str | None, Option("--conversation", metavar="ID", help="Continue this conversation.")
 ]
+Language = Annotated[
+    str | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        callback=_language_code,
+        help="Reply in this language, such as es. Otherwise a reply follows the language typed.",
+    ),
+]
 
+# Letters, since a typed number means that row of a list.
+_LETTERS = [f"/{letter}" for letter in ascii_lowercase]
 _COMMANDS = "/confirm and /cancel decide a dispute, /person asks for one, /account [ID] switches, /new, /quit"
 
 
@@ -29,6 +51,7 @@ def ask(
     user: User,
     account: AccountId = None,
     conversation: ConversationId = None,
+    language: Language = None,
     as_json: AsJson = False,
     model: ModelName = None,
     model_url: ModelUrl = None,
@@ -36,11 +59,14 @@ def ask(
 ) -> None:
     """Ask one question as a sandbox customer."""
     with open_sandbox(data) as sandbox, sandbox.api(model, url=model_url) as running:
-        reply = ApiClient(running.gateway_url).sign_in(user).ask(" ".join(question), conversation, account)
+        client = ApiClient(running.gateway_url, language).sign_in(user)
+        reply = client.ask(" ".join(question), conversation, account)
     if as_json:
         print_json(reply)
         return
     print_reply(reply)
+    if choices := _choices_after(reply):
+        note("\n".join(["\nYou could ask next:", *(f"  {choice.label}" for choice in choices.values())]))
     note(f"\nConversation {reply.conversation_id}, model {running.model_label}")
     if reply.action:
         note(f"To /confirm or /cancel: paysupport chat --as {user} --conversation {reply.conversation_id}")
@@ -50,6 +76,7 @@ def chat(
     user: User,
     account: AccountId = None,
     conversation: ConversationId = None,
+    language: Language = None,
     model: ModelName = None,
     model_url: ModelUrl = None,
     data: Data = DEFAULT_DATA,
@@ -60,9 +87,11 @@ def chat(
         sandbox.api(model, url=model_url) as running,
         sandbox.folder.published(running),
     ):
-        session = _Chat(ApiClient(running.gateway_url).sign_in(user), account, conversation)
+        session = _Chat(ApiClient(running.gateway_url, language).sign_in(user), account, conversation)
         session.resume()
         note(f"Model: {running.model_label}\n{_COMMANDS}")
+        if not conversation:
+            session.start_afresh()
         while (line := _read_line(user)) not in ("/quit", "/exit"):
             try:
                 session.handle(line)
@@ -81,12 +110,30 @@ def _read_line(user: str) -> str:
     return line
 
 
+def _choices_after(reply: Reply) -> dict[str, Button]:
+    """By what to type for each. Should a reply have several lists to continue, the later ones get letters."""
+    more = [block.more for block in reply.blocks if block.more]
+    names = ["/more", *_LETTERS] if more else _LETTERS
+    return dict(zip(names, [*more, *reply.suggestions], strict=False))
+
+
 @dataclass
 class _Chat:
     client: ApiClient
     account_id: str | None
     conversation_id: str | None
     action_id: str | None = None
+    choices: dict[str, Button] = field(default_factory=dict)
+
+    def start_afresh(self) -> None:
+        self.conversation_id = self.action_id = None
+        try:
+            rows = self.client.attention(self.account_id)
+        except UserError:
+            rows = []  # it is a courtesy, and the customer came to ask something
+        self.choices = {letter: row.ask for letter, row in zip(_LETTERS, rows, strict=False) if row.ask}
+        if rows:
+            print_attention(rows, self.choices)
 
     def resume(self) -> None:
         cursor = "" if self.conversation_id else None
@@ -115,28 +162,33 @@ class _Chat:
             case ["/account", *chosen]:
                 self._switch(" ".join(chosen))
             case ["/new"]:
-                self.conversation_id = self.action_id = None
+                self.start_afresh()
+            case [word] if word in self.choices:
+                say(f"> {self.choices[word].label}", "dim")
+                self._ask(self.choices[word])
             case [word, *_] if word.startswith("/"):
                 note(_COMMANDS)
             case _:
-                self._ask(line)
+                self._ask(Button(line))
 
-    def _ask(self, message: str) -> None:
-        reply = self.client.ask(message, self.conversation_id, self.account_id)
+    def _ask(self, question: Button) -> None:
+        reply = self.client.ask(question.label, self.conversation_id, self.account_id, question.lookup)
         self.conversation_id = reply.conversation_id
         print_reply(reply)
         if reply.action:
             self.action_id = reply.action.id
             note("Type /confirm or /cancel.")
-        if reply.switch_to:
-            note(f"Type /account {reply.switch_to} to switch.")
+        self.choices = _choices_after(reply)
+        for name, choice in self.choices.items():
+            note(f"{name:<5}  {choice.label}")
 
     def _switch(self, account_id: str) -> None:
         names = {
             account["id"]: account["name"] for account in self.client.call("GET", "/v1/accounts")["accounts"]
         }
         if account_id in names:
-            self.account_id, self.conversation_id, self.action_id = account_id, None, None
+            self.account_id = account_id
             say(f"New conversation about {names[account_id]}.")
+            self.start_afresh()
         else:
             say("\n".join(f"/account {id}  {name}" for id, name in names.items()))

@@ -17,7 +17,7 @@ from paysupport.refusal import not_found
 from paysupport.settings import Settings
 from paysupport.tools.cases import CaseWords
 from paysupport.tools.disputes import DisputeWords
-from paysupport.wording.catalogue import LANGUAGE, all_messages, in_use
+from paysupport.wording.catalogue import all_messages, in_use
 from paysupport.wording.page import PageWords
 from paysupport.wording.refusals import RefusalWords
 from paysupport.wording.spelling import MONTHS, SpellingWords
@@ -57,7 +57,8 @@ def index(settings: Settings, requested_path: str) -> Response[str]:
         "dial": re.sub(r"[^\d+]", "", settings.bank_phone),
         "login_url": settings.login_url.rstrip("/"),
         "client_id": settings.client_ids[0] if settings.client_ids else "",
-        "language": LANGUAGE,
+        "language": in_use().language,
+        "languages": " ".join(settings.languages),
         # For the scripts. It is in the page because assets are cached, and an override must show at once.
         "words": json.dumps({message.id: in_use().template(message) for message in _MESSAGES}),
     }
@@ -70,7 +71,8 @@ def index(settings: Settings, requested_path: str) -> Response[str]:
     login = urlsplit(settings.login_url)
     connect = f"'self' {login.scheme}://{login.netloc}" if login.netloc else "'self'"
     headers = document_headers(f"script-src 'self'; connect-src {connect}; form-action 'none'")
-    return Response(200, "text/html; charset=utf-8", body, headers)
+    by_language = {"Content-Language": in_use().language, "Vary": "Accept-Language"}
+    return Response(200, "text/html; charset=utf-8", body, headers | by_language)
 
 
 def asset(name: str, version: str | None) -> Response[str]:

@@ -1,17 +1,21 @@
-// A reply: its blocks, what to do next, and how it was reached.
+// A reply: its blocks, how it was reached, and what to ask next. The page's own words in it keep the page's language.
 
 import { accountName } from "./accounts.js";
+import { questionButton } from "./asking.js";
 import { cardOf } from "./cards.js";
 import { focusComposer } from "./composer.js";
+import { language } from "./config.js";
 import { disputeCard } from "./dispute.js";
 import { button, el, emit } from "./dom.js";
 import { say } from "./words.js";
 
 export function answerOf(reply) {
   const blocks = reply.blocks ?? blocksOfFormat1(reply);
-  const account = blocks.find((block) => block.kind === "account");
+  // The one account of an answer is a footnote. Several stay where they are, each beside its own results.
+  const accounts = blocks.filter((block) => block.kind === "account");
+  const account = accounts.length === 1 ? accounts[0] : null;
   const body = blocks.filter((block) => block !== account).flatMap((block) => drawn(block, reply));
-  return [...body, nextSteps(reply), foot(reply.sources, account)].filter(Boolean);
+  return [...body, personButton(reply), foot(reply, account), nextQuestions(reply)].filter(Boolean);
 }
 
 /** A reply that was stored before there were blocks. */
@@ -22,32 +26,43 @@ function blocksOfFormat1({ answer, action }) {
 
 function drawn(block, { action }) {
   const card = block.kind === "proposal" ? action && disputeCard(block, action) : cardOf(block);
-  return card ? [block.lead && paragraph(block.lead), card] : [paragraph(block.text)];
+  const more = block.more && questionButton(block.more, ".more");
+  if (!card) return [paragraph(block.text), more];
+  if (more) card.append(more);
+  return [block.lead && paragraph(block.lead), card];
 }
 
 const paragraph = (text) => el("p.prose", { dir: "auto" }, text);
 
-function nextSteps({ switch_to: accountId, offer_person: offerPerson, question }) {
-  const askThere = () => {
-    emit("new-conversation", { accountId, question });
-    focusComposer();
-  };
-  const buttons = [
-    accountId && button(say("page.ask_about", { account_name: accountName(accountId) }), askThere),
-    offerPerson && button(say("page.talk_to_a_person"), () => emit("person-wanted")),
-  ];
-  return buttons.some(Boolean) && el("div.buttons", buttons);
+function personButton({ offer_person: offered }) {
+  const open = () => emit("person-wanted");
+  return offered && el("div.buttons", { lang: language }, button(say("page.talk_to_a_person"), open));
 }
 
-function foot(sources, account) {
-  const parts = [sources.length && trace(sources), account && el("small", account.text)];
+function nextQuestions({ suggestions = [] }) {
+  const buttons = suggestions.map((suggestion) => questionButton(suggestion));
+  return buttons.length && el("div.buttons.next", { role: "group", "aria-labelledby": "next-questions" }, buttons);
+}
+
+function foot({ sources, switch_to: other }, account) {
+  const parts = [sources.length && trace(sources), account && el("small", account.text), other && switchButton(other)];
   return parts.some(Boolean) && el("div.foot", parts);
+}
+
+/** Starts a conversation about another account, which the question named. */
+function switchButton(accountId) {
+  const node = el("button.link-button", { lang: language }, say("page.ask_about", { account_name: accountName(accountId) }));
+  node.addEventListener("click", () => {
+    emit("new-conversation", { accountId });
+    focusComposer();
+  });
+  return node;
 }
 
 function trace(sources) {
   const steps = new Set(sources.map((source) => source.explanation ?? say("source.records")));
   const list = el("ul", [...steps].map((step) => el("li", step)));
-  const node = el("details.trace", el("summary", say("page.how_i_got_this")), list);
+  const node = el("details.trace", el("summary", { lang: language }, say("page.how_i_got_this")), list);
   // It is the last thing in a turn, so it tends to open below the edge of the conversation.
   node.addEventListener("toggle", () => node.open && node.parentElement.scrollIntoView({ block: "nearest" }));
   return node;

@@ -1,7 +1,7 @@
 // The HTTP API. Every failure becomes an ApiError whose message can be shown to the customer.
 
 import { idToken, renew } from "./auth.js";
-import { home, phone } from "./config.js";
+import { home, language, phone } from "./config.js";
 import { emit } from "./dom.js";
 import { say } from "./words.js";
 
@@ -29,8 +29,8 @@ export function post(path, body = {}, headers = {}) {
 }
 
 async function call(path, options) {
-  const send = () =>
-    fetch(`${home}v1/${path}`, { ...options, headers: { ...options.headers, Authorization: `Bearer ${idToken()}` } });
+  const headers = () => ({ ...options.headers, "Accept-Language": language, Authorization: `Bearer ${idToken()}` });
+  const send = () => fetch(`${home}v1/${path}`, { ...options, headers: headers() });
   let response;
   try {
     response = await send();

@@ -1,6 +1,6 @@
 // Sign-in by the authorization code flow with PKCE. Tokens live in this module's memory and nowhere else.
 
-import { clientId, home, loginUrl } from "./config.js";
+import { clientId, home, language, loginUrl } from "./config.js";
 import { keep, take } from "./tab.js";
 
 let tokens = null;
@@ -25,6 +25,7 @@ export async function beginSignIn() {
     client_id: clientId,
     redirect_uri: home,
     scope: "openid",
+    lang: language,
     state,
     code_challenge: base64url(new Uint8Array(digest)),
     code_challenge_method: "S256",

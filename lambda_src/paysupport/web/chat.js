@@ -2,8 +2,10 @@
 
 import { selectAccount } from "./accounts.js";
 import { get, post } from "./api.js";
+import { showAttention } from "./attention.js";
 import { draft, focusComposer, giveBack, setSending, showNotice } from "./composer.js";
 import { announce, byId, el, emit, on } from "./dom.js";
+import { pickedLanguage } from "./language.js";
 import { Turn } from "./turn.js";
 import { say } from "./words.js";
 
@@ -27,7 +29,7 @@ async function open(accountId, id = null) {
   byId("turns").replaceChildren(conversation.node);
   showNotice("");
   refresh();
-  if (!id) return;
+  if (!id) return showAttention(conversation.accountId);
   conversation.node.append(el("div.turn", el("p.working", say("page.opening"))));
   try {
     const replies = await allTurns(id);
@@ -52,9 +54,12 @@ async function allTurns(id) {
   return turns;
 }
 
-async function ask(message) {
+async function ask({ message, lookup }) {
   const conversation = shown;
-  const body = { message, conversation_id: conversation.id, account_id: conversation.accountId };
+  // A pressed button that got no reply is sent again by its words alone, from "Try again" or the message box.
+  if (message === conversation.unanswered?.body.message) lookup ??= conversation.unanswered.body.lookup;
+  const place = { conversation_id: conversation.id, account_id: conversation.accountId };
+  const body = { message, lookup, language: pickedLanguage(), ...place };
   // The same request keeps its key until it is answered, so the bank never acts on it twice.
   const again = JSON.stringify(body) === JSON.stringify(conversation.unanswered?.body);
   if (!again) conversation.unanswered = { body, key: crypto.randomUUID() };
@@ -82,7 +87,7 @@ function answered(conversation, turn, reply) {
   // After a reload, a repeated request can get a reply that is already on screen.
   conversation.node.querySelector(`[data-turn="${reply.turn_id}"]`)?.remove();
   turn.answer(reply);
-  if (conversation.id === shown.id) announce(reply.answer);
+  if (conversation.id === shown.id) announce(reply.answer, reply.language);
   if (conversation.id === shown.id && conversation !== shown) open(shown.accountId, shown.id); // left, then reopened
   const undecided = [...conversation.node.querySelectorAll('[data-state="pending"]')];
   const mayCancel = reply.action || !reply.sources.length;
@@ -103,10 +108,11 @@ function failed(conversation, turn, error) {
   if (error.passing && conversation === shown) {
     conversation.failed = turn;
     return turn.fail(error, () => {
-      ask(message);
+      ask({ message });
       focusComposer();
     });
   }
+  if (!error.passing && !error.endsSession) conversation.unanswered = null; // refused, so not worth repeating
   turn.node.remove();
   giveBack(message);
   showNotice(error.status === 404 ? say("page.start_again", { problem: error.message }) : error.message);
@@ -120,7 +126,4 @@ function refresh() {
 
 on("ask", ask);
 on("open-conversation", ({ account_id, id }) => open(account_id, id));
-on("new-conversation", ({ accountId = shown.accountId, question }) => {
-  open(accountId);
-  if (question) ask(question);
-});
+on("new-conversation", ({ accountId = shown.accountId }) => open(accountId));

@@ -5,7 +5,11 @@ import { byId, emit, isBusy, setBusy } from "./dom.js";
 const box = byId("message");
 
 export const draft = () => box.value;
-export const setSending = (sending) => setBusy(byId("send"), sending);
+
+/** One question at a time: while it runs, nothing that asks can be pressed. */
+export function setSending(sending) {
+  for (const control of document.querySelectorAll("#send, .asks")) setBusy(control, sending);
+}
 
 export function showNotice(text) {
   byId("chat-notice").textContent = text;
@@ -26,7 +30,7 @@ byId("composer").addEventListener("submit", (event) => {
   const message = box.value.trim();
   if (!message || isBusy(byId("send"))) return;
   box.value = "";
-  emit("ask", message);
+  emit("ask", { message });
 });
 
 box.addEventListener("keydown", (event) => {
@@ -37,7 +41,7 @@ box.addEventListener("keydown", (event) => {
 
 for (const suggestion of byId("suggestions").children) {
   suggestion.addEventListener("click", () => {
-    emit("ask", suggestion.textContent);
+    emit("ask", { message: suggestion.textContent });
     focusComposer();
   });
 }

@@ -2,5 +2,9 @@
 
 export const { loginUrl, clientId, phone, dial } = document.documentElement.dataset;
 
+// The language of the page's own words, and all that the bank serves.
+export const language = document.documentElement.lang;
+export const languages = document.documentElement.dataset.languages.split(" ");
+
 // The page's own address, with a trailing slash, under any stage or base path.
 export const home = new URL("..", import.meta.url).href;

@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { cardOf } from "./cards.js";
+import { language } from "./config.js";
 import { button, el, emit, on, setBusy } from "./dom.js";
 import { time } from "./format.js";
 import { say } from "./words.js";
@@ -16,15 +17,15 @@ const STATES = {
 const STATE_BY_CODE = { action_confirmed: "confirmed", action_cancelled: "cancelled", action_expired: "expired" };
 
 export function disputeCard(block, action) {
-  const badge = el("span.badge");
-  const notice = el("p.notice", { role: "alert" });
-  const outcome = el("p.outcome", { tabindex: -1 });
+  const badge = el("span.badge", { lang: language });
+  const notice = el("p.notice", { role: "alert", lang: language });
+  const outcome = el("p.outcome", { tabindex: -1, lang: language });
   const buttons = [
     button(say("page.confirm"), () => decide("confirm"), ".primary"),
     button(say("page.cancel"), () => decide("cancel")),
   ];
   const deadline = say("page.confirm_by", { time: time(new Date(action.expires_at)) });
-  const choice = el("div.answer", el("small", deadline), el("div.buttons", buttons));
+  const choice = el("div.answer", { lang: language }, el("small", deadline), el("div.buttons", buttons));
   const node = cardOf(block);
   node.dataset.action = action.id;
   node.querySelector("h3").append(badge);

@@ -15,12 +15,15 @@ export function el(selector, ...children) {
   return node;
 }
 
-export function icon(name) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#${name}-icon`);
-  return svg;
+/** An SVG element. */
+export function shape(tag, attributes, ...children) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
 }
+
+export const icon = (name) => shape("svg", { "aria-hidden": true }, shape("use", { href: `#${name}-icon` }));
 
 export function button(label, onClick, style = "") {
   const node = el(`button.button${style}`, label);
@@ -32,8 +35,8 @@ export function button(label, onClick, style = "") {
 export const setBusy = (control, busy) => control.setAttribute("aria-disabled", busy);
 export const isBusy = (control) => control.getAttribute("aria-disabled") === "true";
 
-export function announce(text) {
-  byId("announcer").textContent = text;
+export function announce(text, lang = document.documentElement.lang) {
+  Object.assign(byId("announcer"), { lang, textContent: text });
 }
 
 // How the page's parts tell each other of something without importing each other.

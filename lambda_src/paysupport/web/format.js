@@ -1,5 +1,6 @@
 // The little that the page spells for itself: the menu's dates, and a proposal's deadline. Blocks arrive ready to show.
 
+import { language } from "./config.js";
 import { idsOf, say } from "./words.js";
 
 const MONTHS = idsOf("short_month");
@@ -14,7 +15,7 @@ export const bankDay = (iso) => day(new Date(`${iso}T12:00`));
 /** It names the browser's time zone, because the times in answers are in the bank's. */
 export function time(date) {
   const parts = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  return date.toLocaleTimeString(document.documentElement.lang, parts);
+  return date.toLocaleTimeString(language, parts);
 }
 
 export const initial = (name) => ([...name][0] ?? "").toUpperCase();

@@ -6,6 +6,7 @@ import { currentPlace, resume } from "./chat.js";
 import { home } from "./config.js";
 import { byId, on } from "./dom.js";
 import { setUpHandoff } from "./handoff.js";
+import { addressInPickedLanguage, pickFromLink, setUpLanguagePickers } from "./language.js";
 import { showMenu } from "./menu.js";
 import { keep, take } from "./tab.js";
 import { say } from "./words.js";
@@ -13,6 +14,10 @@ import { say } from "./words.js";
 async function start() {
   const reply = new URLSearchParams(location.search);
   history.replaceState(null, "", home);
+  pickFromLink(reply);
+  const reworded = addressInPickedLanguage(reply);
+  if (reworded) return location.replace(reworded);
+  setUpLanguagePickers();
   if (reply.has("code") || reply.has("error")) {
     const signedIn = await finishSignIn(reply).catch(() => false);
     return signedIn ? enter() : showGate(say("page.not_signed_in"), "sign-in");

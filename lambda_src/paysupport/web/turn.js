@@ -18,6 +18,7 @@ export class Turn {
   answer(reply) {
     this.node.dataset.turn = reply.turn_id;
     this.#question.textContent = reply.question; // masked, as the bank keeps it
+    if (reply.language) this.#below.lang = this.#question.lang = reply.language;
     this.#below.replaceChildren(...answerOf(reply));
     return this;
   }
