@@ -3,21 +3,28 @@
 import random
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from paysupport_cli.evals.question_file import read_groups, read_questions
+from paysupport.languages import in_english
+from paysupport_cli.evals.question_file import GROUPS_FILE, read_groups, read_questions
 from paysupport_cli.evals.routing import OUT_OF_SCOPE, Question
 from paysupport_cli.sandbox.embedded.heads import Name
+from training.nlupp import NAME_SLOTS, Marked
 
+HERE = Path(__file__).parent
 SEED = 7
 HELD_OUT_SHARE = 0.15
-FILLINGS = 14  # of each example that has slots
+FILLINGS = 10  # of each example that has slots
+TYPINGS = 3  # of each that has none
 WRITTEN_WEIGHT = 5  # of each example, however many fillings: there are few of them beside the public sets
 
+_ENGLISH = "en"
+_FILLERS = "fillers.toml"
 _NAME_SLOTS = {
-    **dict.fromkeys(("merchant", "purpose", "pot"), "merchant"),
+    **dict.fromkeys(("merchant", "person", "purpose", "bill", "pot"), "merchant"),
     **dict.fromkeys(("category", "income"), "category"),
 }
 _UNLISTED = {"banking77": "other_banking", "clinc150": "out_of_scope"}
@@ -25,8 +32,8 @@ _UNLISTED = {"banking77": "other_banking", "clinc150": "out_of_scope"}
 
 class Example(NamedTuple):
     text: str
-    intent: str
-    route: str
+    intent: str  # the router's class
+    route: str | None  # None where it teaches only the tagger
     weight: float = 1
     names: tuple[Name, ...] | None = None  # None where nobody has marked them
 
@@ -38,10 +45,10 @@ class Split(NamedTuple):
 
 def split_questions(folder: Path) -> Split:
     """BANKING77 has no validation file, so a seeded slice of its training file is held out."""
+    groups_file = next(path for path in (folder / GROUPS_FILE, HERE / GROUPS_FILE) if path.exists())
 
     def read(dataset: str, part: str) -> list[Question]:
-        groups = read_groups(folder / "intent-groups.csv", dataset)
-        return read_questions(folder / f"{dataset}-{part}.csv", groups)
+        return read_questions(folder / f"{dataset}-{part}.csv", read_groups(groups_file, dataset))
 
     banking = read("banking77", "train")
     random.Random(SEED).shuffle(banking)
@@ -58,28 +65,63 @@ def split_questions(folder: Path) -> Split:
     )
 
 
+def taught_route(dataset: str, question: Question) -> str:
+    table = _load(HERE / "intents.toml")
+    for part in table["divided"]:
+        if part["intent"] == question.intent and re.search(part["words"], question.text, re.I):
+            return str(part["route"])
+    listed = (route for route, intents in table[dataset].items() if question.intent in intents)
+    return next(listed, _UNLISTED[dataset])
+
+
 def public_examples(training: dict[str, list[Question]]) -> Iterator[Example]:
-    fillers = _fillers()
-    known_names = {name.lower() for slot in _NAME_SLOTS for name in fillers[slot]}
-    for dataset, routes in _load("intents.toml").items():
-        route_of = {intent: route for route, intents in routes.items() for intent in intents}
-        for text, intent, group in training[dataset]:
+    known_names = {name.lower() for slot in _NAME_SLOTS for name in _fillers(_ENGLISH)[slot]}
+    for dataset, questions in training.items():
+        for question in questions:
+            text, intent, group = question
             # BANKING77's payment questions seldom name anyone, so they teach what is not a name.
             is_payment = dataset == "banking77" and group != OUT_OF_SCOPE
             nameless = is_payment and known_names.isdisjoint(re.findall(r"\w+", text.lower()))
-            route = route_of.get(intent, _UNLISTED[dataset])
-            yield Example(text, f"{dataset}/{intent}", route, names=() if nameless else None)
+            route = taught_route(dataset, question)
+            yield Example(text, f"{dataset}/{intent}/{route}", route, names=() if nameless else None)
+
+
+def marked_examples(questions: Iterable[Marked]) -> Iterator[Example]:
+    """Each as it was typed, and again with other names in the place of its own."""
+    for question in questions:
+        intent, template, names = f"written/{question.route}", question.text, list[Name]()
+        for slot, (start, end) in sorted(question.spans.items(), key=lambda item: item[1], reverse=True):
+            if filler := NAME_SLOTS.get(slot):
+                names.append(Name(_NAME_SLOTS[filler], start, end))
+                template = f"{template[:start]}{{{filler}}}{template[end:]}"
+        yield Example(question.text, intent, question.route, names=tuple(names))
+        if names:
+            yield from _typed(template, _ENGLISH, intent, question.route)
 
 
 def written_examples() -> Iterator[Example]:
-    fillers = _fillers()
-    chance = random.Random(SEED)
-    for route, text in _load("examples.toml").items():
-        for template in _entries(text):
-            count = FILLINGS if "{" in template else 1
-            for _ in range(count):
-                question, names = _fill(template, fillers, chance)
-                yield Example(question, f"written/{route}", route, WRITTEN_WEIGHT / count, names)
+    for path in sorted(HERE.glob("written/*/*.toml")):
+        for key, text in _load(path).items() if path.name != _FILLERS else ():
+            for template in _entries(text):
+                yield from _typed(template, path.parent.name, f"written/{key}", key.partition("/")[0])
+
+
+def _typed(template: str, language: str, intent: str, route: str | None) -> Iterator[Example]:
+    """As several people might type it. Each has its own seed, so a new example changes no other."""
+    fillers, chance = _fillers(language), random.Random(f"{SEED} {template}")
+    count = FILLINGS if "{" in template else TYPINGS
+    for turn in range(count):
+        form = _casual(template, chance) if turn % TYPINGS else template
+        text, names = _fill(form, fillers, chance)
+        if turn % TYPINGS and chance.random() < 0.85:
+            text = text.lower()
+        gloss, marked = _glossed(text, names, language)
+        yield Example(gloss, intent, route, WRITTEN_WEIGHT / count, marked)
+
+
+def _casual(template: str, chance: random.Random) -> str:
+    bare = re.sub(r"['¿?]" if chance.random() < 0.6 else r"[¿?]", "", template)
+    return chance.choices([bare, f"{bare}?", f"{{opening}} {bare}", f"{bare} {{closing}}"], [6, 1, 2, 1])[0]
 
 
 def _fill(
@@ -93,17 +135,32 @@ def _fill(
             if slot in _NAME_SLOTS:
                 names.append(Name(_NAME_SLOTS[slot], len(text), len(text) + len(value)))
             text += value
-    is_casual = chance.random() < 0.6
-    return text.lower().rstrip("?") if is_casual else text, tuple(names)
+    return text, tuple(names)
 
 
-def _fillers() -> dict[str, list[str]]:
-    return {slot: _entries(text) for slot, text in _load("fillers.toml").items()}
+def _glossed(text: str, names: tuple[Name, ...], language: str) -> tuple[str, tuple[Name, ...] | None]:
+    """The names are found again in the gloss. If it has merged one with its neighbours, none is marked."""
+    if language == _ENGLISH:
+        return text, names
+    gloss, moved = in_english(text, language), []
+    for kind, start, end in names:
+        found = re.search(rf"\b{re.escape(in_english(text[start:end], language))}\b", gloss)
+        if not found:
+            return gloss, None
+        moved.append(Name(kind, *found.span()))
+    return gloss, tuple(moved)
+
+
+@cache
+def _fillers(language: str) -> dict[str, list[str]]:
+    own = {slot: _entries(text) for slot, text in _load(HERE / "written" / language / _FILLERS).items()}
+    return own if language == _ENGLISH else _fillers(_ENGLISH) | own
 
 
 def _entries(text: str) -> list[str]:
     return re.split(r"[|\n]", text.strip())
 
 
-def _load(filename: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(filename).read_text(encoding="utf-8"))
+@cache
+def _load(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
