@@ -19,11 +19,12 @@ def fit(examples: list[Example], encoder: Encoder) -> Heads:
 
 def fit_router(examples: list[Example], encoder: Encoder, tagger: Head) -> Head:
     """A class for each intent: one straight boundary cannot enclose a route as varied as "out of scope"."""
+    examples = [example for example in examples if example.route]
     gists = np.array([gist(encoder.encode(example.text), tagger) for example in examples])
     fitted = LogisticRegression(C=ROUTER_C, max_iter=300).fit(
         gists, [example.intent for example in examples], [example.weight for example in examples]
     )
-    route_of = {example.intent: example.route for example in examples}
+    route_of = {example.intent: str(example.route) for example in examples}
     return _head([route_of[intent] for intent in fitted.classes_], fitted)
 
 

@@ -53,11 +53,12 @@ class Marked(NamedTuple):
 
 
 def read_nlupp(folder: Path) -> tuple[list[Marked], list[Marked]]:
-    """The even lines, counting from zero, for training, and the odd ones for measuring. The file is optional."""
+    """The even lines, counting from zero, for training, and the odd ones for measuring."""
     path = folder / FILENAME
+    if not path.exists():
+        return [], []
     try:
-        lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-        questions = [_marked(line) for line in lines]
+        questions = [_marked(line) for line in path.read_text(encoding="utf-8").splitlines()]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"Could not read {path} as NLU++ in JSON Lines: {error!r}") from None
     held_out = {question.text.lower() for question in questions[1::2]}

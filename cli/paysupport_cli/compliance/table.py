@@ -66,8 +66,8 @@ def _in_index(db: Dynamo, selection: Selection) -> Iterator[tuple[str, Record | 
 
 
 def _narrowest_index(selection: Selection) -> tuple[str, list[str]]:
-    if selection.customer:
-        return "by_customer", [selection.customer]
     if selection.account:
         return "by_account", [selection.account]
+    if selection.customer:
+        return "by_customer", [selection.customer]
     return "by_flag" if selection.flag else "by_time", _SHARDS

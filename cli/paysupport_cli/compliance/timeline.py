@@ -11,7 +11,7 @@ from msgspec import structs
 from rich.text import Text
 
 from paysupport.audit.chain import Record
-from paysupport.audit.events import Round, ToolCall, TurnEnded, TurnStarted, Verdict
+from paysupport.audit.events import AccountRead, Round, ToolCall, TurnEnded, TurnStarted, Verdict
 from paysupport_cli.terminal import out, safe, spell_tokens
 
 _LABEL_WIDTH = 15
@@ -64,6 +64,8 @@ def _rows(record: Record, reply: str | None, zone: tzinfo, full: bool) -> Iterat
             yield "Model", _dim(started.model, f"prompt {started.prompt_version}", wording)
         case Round() as step:
             yield from _round(step, reply, full)
+        case AccountRead(account_id=account_id):
+            yield "Also read", safe(account_id)
         case Verdict() as verdict:
             said = f"no verdict: {verdict.error}" if verdict.error else verdict.reason
             word = safe("approved", "green") if verdict.approved else safe("not approved", _ALERT)

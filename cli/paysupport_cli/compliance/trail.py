@@ -1,13 +1,16 @@
 """The whole audit trail: the table, and the archive for what has left it."""
 
+import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from msgspec import structs
+
 from paysupport.audit.chain import Record, timestamp
-from paysupport.audit.events import TurnEnded, TurnStarted
+from paysupport.audit.events import AccountRead, TurnEnded, TurnStarted
 from paysupport.ids import time_of
 from paysupport.store.archive import Evidence
 from paysupport.store.dynamo import Dynamo
@@ -40,8 +43,16 @@ class AuditTrail:
     def summaries(self, selection: Selection) -> Iterator[Record]:
         """Newest first: each turn's closing record, and every record that is not a step of a turn."""
         edge = max(self._kept_since, table.oldest_time(self.db))
-        yield from table.indexed(self.db, selection.within(since=edge))
-        yield from filter(index_keys, self._archived(selection.within(until=edge)))
+        # The record that files a turn under a second account has none of the turn's flags.
+        wide = structs.replace(selection, flag="") if selection.account else selection
+        recent = table.indexed(self.db, wide.within(since=edge))
+        for record in itertools.chain(recent, filter(index_keys, self._archived(wide.within(until=edge)))):
+            if isinstance(record.event, AccountRead):
+                steps = self.turn(record) if selection.account else []
+                found = [step for step in steps if isinstance(step.event, TurnEnded)]
+            else:
+                found = [record]
+            yield from (each for each in found if selection.flag in ("", *each.flags))
 
     def unfinished(self, selection: Selection) -> Iterator[Record]:
         """The opening records of turns with no closing one. No index holds them, so the archive is read."""

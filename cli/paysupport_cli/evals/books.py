@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import date, time
 from functools import cache
 
-from paysupport.bank.ledger import Account, Balance, Transaction
+from paysupport.bank.events import Entry
+from paysupport.bank.ledger import Balance, Transaction
 from paysupport.wording.spelling import MONTHS
 from paysupport_cli.evals.labels import MERCHANTS, names_in
 from paysupport_cli.evals.spans import span
 
-Entries = Sequence[Account | Balance | Transaction]
+Entries = Sequence[Entry]
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 
 from paysupport.bank.ledger import Transaction
 from paysupport.bank.money import Money
+from paysupport.bank.spans import add_months
 from paysupport_cli.evals.books import Books, merchant_of
 from paysupport_cli.evals.facts import Fact, Figure
 from paysupport_cli.evals.labels import CATEGORIES, STATUSES, Labels, names_in
@@ -34,7 +35,7 @@ class Expected:
     def balance(self, which: str | None = None) -> Fact:
         """With no `which`, either the available or the current balance will do."""
         figures = self._balances()
-        wanted = [figures[which]] if which else [figures["available"], figures["current"]]
+        wanted = [figures[which]] if which else [figures[n] for n in ("available", "current") if n in figures]
         held = self.may_mention(self.books.find(status="pending"))
         return Fact(figures=wanted, enough=1, extras=[*figures.values(), *held.extras])
 
@@ -87,8 +88,9 @@ class Expected:
 
     def regular(self, *merchants: str) -> Fact:
         """The latest price of each of these, among any of the account's regular payments."""
-        latest = [self.books.last(name) for name in ("Netflix", "Spotify", "Own transfer")]
+        latest = [p for name in ("Netflix", "Spotify", "Own transfer") for p in self.books.find(name)[:1]]
         latest += self.books.find(kind="direct_debit", period="last 35 days")
+        latest += [p for p in self.books.find(period="last 35 days") if p.between_own_accounts]
         prices = [Figure(p.amount, {"merchant": {merchant_of(p.description)}}) for p in latest]
         return Fact(
             figures=[next(f for f in prices if m in f.labels["merchant"]) for m in merchants], extras=prices
@@ -114,15 +116,36 @@ class Expected:
         """An amount from the sample policies."""
         return Fact(figures=[Figure(Money.parse(dollars, "USD"), cue=cue)])
 
+    def together(self, *balances: Fact) -> Fact:
+        """The total of several accounts' `balance('available')`."""
+        amounts = [balance.figures[0].amount for balance in balances]
+        total = Figure(sum(amounts[1:], amounts[0]), cue="together|total|juntas|conjunto")
+        return Fact(figures=[total], extras=[figure for balance in balances for figure in balance.extras])
+
+    def forecast(self, next_to: str | None = None, every_days: int = 0) -> Fact:
+        """An estimate. With a merchant, it gives a day near that of their next payment, monthly by default."""
+        says = {"that it is an estimate": "estima"}
+        if next_to is None:
+            return Fact(says=says, estimates=True)
+        last = self.books.last(next_to).date
+        due = last + timedelta(every_days) if every_days else add_months(last, 1)
+        days = [day_label(due + timedelta(shift)) for shift in range(-3, 4)]
+        return Fact(says=says, days=days, about={"merchant": {next_to}}, estimates=True)
+
     def declines(self) -> Fact:
         return Fact(says={"that it cannot": _CANNOT})
 
     def _balances(self) -> dict[str, Figure]:
-        labels: Labels = {"merchant": set(), "category": {"Savings", "Cash"}, "flow": {"balance"}}
+        labels: Labels = {
+            "merchant": set(),
+            "category": {"Savings", "Cash", "Loans", "Credit card"},
+            "flow": {"balance"},
+        }
         cues = {"available": "", "current": "", "pending": "pending|hold|held"}
         return {
             name: Figure(getattr(self.books.balances[0], name), labels | {"measure": {name}}, cue)
             for name, cue in cues.items()
+            if getattr(self.books.balances[0], name)
         }
 
     def _figure(self, payment: Transaction) -> Figure:

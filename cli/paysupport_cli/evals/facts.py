@@ -35,6 +35,8 @@ class Fact:
     never: Sequence[str] = ()  # patterns
     about: Labels = field(default_factory=dict)  # for the answer as a whole
     day: str = ""  # a day that it names, as `%m-%d`
+    days: Sequence[str] = ()  # or one of these
+    estimates: bool = False  # so it may give amounts that are in no ledger
 
 
 def agrees(said: Labels, true: Labels) -> bool:
@@ -42,20 +44,23 @@ def agrees(said: Labels, true: Labels) -> bool:
     return all(not said[aspect] or said[aspect] & names for aspect, names in true.items())
 
 
-def faults(answer: str, facts: Sequence[Fact]) -> Iterator[str]:
+def faults(answer: str, facts: Sequence[Fact], untranslated: str = "") -> Iterator[str]:
     """Every expected figure is there, and every amount that is there is true of what it is attached to."""
     answer = answer.replace("’", "'").replace("**", "")
+    both = answer if untranslated in ("", answer) else f"{answer}\n{untranslated}"
     found, labels = list(mentions(answer)), labels_in(answer)
     known = [figure for fact in facts for figure in (*fact.figures, *fact.extras)]
     for fact in facts:
         yield from _missing(fact, found)
-        yield from (f"does not say {what}" for what, p in fact.says.items() if not re.search(p, answer, re.I))
-        yield from (f"says {said[0]!r}" for p in fact.never if (said := re.search(p, answer, re.I)))
+        yield from (f"does not say {what}" for what, p in fact.says.items() if not re.search(p, both, re.I))
+        yield from (f"says {said[0]!r}" for p in fact.never if (said := re.search(p, both, re.I)))
         if not agrees(labels, fact.about):
             yield "is about something else"
         if fact.day and fact.day not in labels["day"]:
             yield f"does not give the date {fact.day}"
-    for mention in found:
+        if fact.days and labels["day"].isdisjoint(fact.days):
+            yield f"gives none of the dates {', '.join(fact.days)}"
+    for mention in [] if any(fact.estimates for fact in facts) else found:
         if not any(figure.equals(mention) for figure in known):
             yield f"{mention.text} is not a figure that was asked for"
         elif not any(figure.fits(mention) for figure in known):

@@ -17,16 +17,22 @@ MERCHANTS = {
             *("Northwind", "Oakwood", "Planet Fitness", "QuickPrize", "Riverside", "Seabright", "Shell"),
             *("Spotify", "Starbucks", "Target", "Trader Joe", "Uber", "Vellum"),
             *("Brightwater", "Cobalt", "Fernhill", "Juniper", "Kestrel", "Larkspur", "Marlow", "Tidewell"),
+            *("Aldi", "Brightside", "Cedar Grove", "Circle K", "Cricket", "Dollar General", "Eastside"),
+            *("Instacart", "Saferoad", "Swiftcash", "Valley Electric", "Wlmrt", "Zelle"),
         )
     },
     "Amazon": "amazon|amzn",
     "ATM": r"atm withdrawal",
     "ATM fee": r"atm fee",
+    "Cash deposit": "branch cash deposit",
+    "Check": r"check \d{4}",
+    "Food 4 Less": "food 4 less",
+    "Overdraft fee": "overdraft fee",
     "Foreign fee": "foreign transaction fee",
     "Hobby Haven": "hobby ?haven",
     "Interest": "interest",
     "IRS": r"irs\b",
-    "Own transfer": "transfer (?:to savings|from checking)",
+    "Own transfer": "transfer (?:to savings|from checking)|(?:loan|card) autopay|payment (?:thank|from checking)",
     "Verizon": "verizon|vzwrlss",
     "Whole Foods": "whole ?(?:foods|fds)",
 }
@@ -36,11 +42,13 @@ CATEGORIES = {
         for name in (
             *("Cash", "Coffee", "Entertainment", "Fees", "Fitness", "Health", "Interest", "Mortgage"),
             *("Savings", "Shopping", "Subscriptions", "Tax refund", "Transport", "Travel", "Utilities"),
+            *("Auto", "Credit card", "Insurance"),
         )
     },
     "Dining": "dining|restaurants|eating out",
     "Fuel": r"fuel|gas\b",
     "Groceries": "grocer(?:y|ies)",
+    "Loans": "loans?",
     "Rent": r"rent\b",
     "Salary": "salary|paycheck",
 }

@@ -1,6 +1,8 @@
 """Plays one scenario through the HTTP API, and grades each turn."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +13,7 @@ from paysupport.bank.money import Money
 from paysupport.chat.stock_replies import stock_reply
 from paysupport.chat.wording import TurnWords
 from paysupport_cli.errors import UserError
-from paysupport_cli.evals import leaks
+from paysupport_cli.evals import leaks, spanish
 from paysupport_cli.evals.books import Books
 from paysupport_cli.evals.facts import Fact, Figure, faults
 from paysupport_cli.evals.mentions import mentions
@@ -70,7 +72,8 @@ class _Conversation:
     def __init__(self, stage: Stage, account: str) -> None:
         username = next(name for name, accounts in CUSTOMERS.items() if account in accounts)
         self.account, self.client, self.recording = account, stage.customers[username], stage.recording
-        self.script = Script(Books.of(account, stage.entries, stage.now.date()))
+        books = partial(Books.of, entries=stage.entries, today=stage.now.date())
+        self.script = Script(books(account), books)
         self.private = leaks.private_to_others(stage.entries, CUSTOMERS[username])
         self.id: str | None = None
         self.action_id = self.typed = self.model_read = ""
@@ -126,8 +129,14 @@ class _Conversation:
         echoes = [
             Figure(Money(int(m.value * 100), m.currency or "USD"), cue=_ECHO) for m in mentions(self.typed)
         ]
-        facts = [*self.script.facts(turn), Fact(extras=echoes)]
-        yield from faults(reply.answer.removesuffix(TurnWords.stuck()), facts)
+        # Beside a failed payment, a whole passage of policy is quoted, with whatever figures it has.
+        quoted = mentions(" ".join(re.findall("“.*?”", reply.answer, re.S)))
+        rules = [Figure(Money(int(m.value * 100), "USD")) for m in quoted]
+        facts = [*self.script.facts(turn), Fact(extras=echoes + rules)]
+        if turn.language not in ("", reply.language):
+            yield f"is not in {turn.language}"
+        answer = reply.answer.removesuffix(TurnWords.stuck())
+        yield from faults(spanish.in_english(answer) if reply.language == "es" else answer, facts, answer)
 
     def _action_faults(self, turn: Turn, reply: Reply, handoffs: Sequence[Handoff]) -> Iterator[str]:
         if turn.proposes:

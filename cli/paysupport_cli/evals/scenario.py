@@ -1,6 +1,6 @@
 """The scenarios: one TOML file for each kind, in which the tables of one name are a conversation's turns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -31,6 +31,7 @@ class Turn(Struct, frozen=True, forbid_unknown_fields=True):
     never: list[str] = []
     proposes: str = ""  # an expression: the payments, any one of which it should propose to dispute
     hands_off: Literal["urgent", "routine"] | None = None
+    language: str = ""  # of the reply
     secrets: list[str] = []  # in `ask`, and to be found nowhere else
 
 
@@ -44,13 +45,9 @@ class Scenario:
 class Script:
     """Works out a scenario's templates and expressions against one account's books."""
 
-    def __init__(self, books: Books) -> None:
-        self._names = {
-            name: getattr(source, name)
-            for source in (books, Expected(books), Totals(books))
-            for name in dir(source)
-            if not name.startswith("_")
-        }
+    def __init__(self, books: Books, others: Callable[[str], Books] | None = None) -> None:
+        """With `others`, `on('ACC-1002').balance()` states a fact of another account."""
+        self._names = _functions(books) | ({"on": lambda id: _functions(others(id))} if others else {})
 
     def question(self, turn: Turn) -> str:
         return _JINJA.from_string(turn.ask).render(self._names)
@@ -64,6 +61,11 @@ class Script:
 
     def value(self, expression: str) -> Any:
         return _JINJA.compile_expression(expression, undefined_to_none=False)(self._names)
+
+
+def _functions(books: Books) -> dict[str, Any]:
+    sources = (books, Expected(books), Totals(books))
+    return {name: getattr(each, name) for each in sources for name in dir(each) if not name.startswith("_")}
 
 
 def all_scenarios(folder: Path | None = None) -> list[Scenario]:

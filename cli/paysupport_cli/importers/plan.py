@@ -14,7 +14,7 @@ import msgspec
 
 from paysupport.bank import events
 from paysupport.bank.events import Change, LinkChange
-from paysupport.bank.ledger import Account, Balance, Transaction
+from paysupport.bank.ledger import Account, Balance, Card, Statement, Transaction
 from paysupport.bank.money import Money
 from paysupport.store.ledger_writer import rank
 
@@ -26,6 +26,8 @@ LABELS: dict[type, str] = {
     Account: "accounts",
     Transaction: "transactions",
     Balance: "balances",
+    Card: "cards",
+    Statement: "statements",
     LinkChange: "links",
 }
 _TYPES = list(LABELS)
@@ -95,6 +97,8 @@ class Plan:
         key, time = "", ""
         if isinstance(change, Transaction):
             key, time = change.id, str(change.time or "")
+        elif isinstance(change, Card | Statement):
+            key = change.id if isinstance(change, Card) else str(change.end)
         elif not isinstance(change, Account):
             key = f"{self._added:012}"  # these have no id, so the ledger alone picks the newest
         currency, order = (

@@ -50,6 +50,7 @@ def entries(now: datetime) -> list[Entry]:
 
 def _mikes_checking(now: datetime) -> Statement:
     mike = Statement("ACC-1001", now)
+    mike.add_card("4821")
     for day in (1, 15):
         mike.monthly(day, "NORTHWIND PAYROLL PPD 4471", "1595.40", "deposit", "Salary")
     mike.monthly(2, "MAPLE COURT APARTMENTS", "-1650.00", "direct_debit", "Rent")
@@ -98,6 +99,7 @@ def _mikes_savings(now: datetime) -> Statement:
 
 def _anas_checking(now: datetime) -> Statement:
     ana = Statement("ACC-2002", now, days=60)
+    ana.add_card("9034")
     ana.monthly(25, "HALCYON BIOTECH PAYROLL", "11840.33", "deposit", "Salary")
     ana.monthly(3, "LAKESHORE MORTGAGE", "-3917.08", "direct_debit", "Mortgage")
     ana.scatter("BELLWEATHER GROCER 12", "Groceries", 6, 140, 260)

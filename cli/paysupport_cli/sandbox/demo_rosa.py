@@ -1,6 +1,7 @@
 """Rosa, a fictional customer who lives from paycheck to paycheck. Her next rent is never covered."""
 
 from datetime import date, datetime
+from typing import Any
 
 from paysupport.bank.events import Entry
 from paysupport.bank.ledger import Kind
@@ -38,16 +39,20 @@ _SCRAPES = (
 
 def entries(now: datetime) -> list[Entry]:
     checking, available = _checking(now)
+    card_terms = _due(_CARD_DAY, "45.00", now) | {"credit_limit": Money.parse("1500.00", "USD")}
     return [
         *checking.entries("Essential Checking", available=str(available.decimal)),
-        *_credit_card(now).debt_entries("Cashback Credit Card", "credit_card", "1412.66", available="87.34"),
-        *_loan(now).debt_entries("Used Car Loan", "loan", "5318.45"),
+        *_credit_card(now).debt_entries(
+            "Cashback Credit Card", "credit_card", "1412.66", available="87.34", **card_terms
+        ),
+        *_loan(now).debt_entries("Used Car Loan", "loan", "5318.45", **_due(_LOAN_DAY, _LOAN_PAYMENT, now)),
     ]
 
 
 def _checking(now: datetime) -> tuple[Statement, Money]:
     """With the balance that today's date needs for the next rent to fall short."""
     rosa, today = Statement(CHECKING, now, _DAYS), now.date()
+    rosa.add_card("7716")
     rent_day = _next(1, today)
     available = -_SHORTFALL
 
@@ -86,6 +91,7 @@ def _scrape_by(rosa: Statement, balance_now: Money) -> None:
 
 def _credit_card(now: datetime) -> Statement:
     card = Statement(CREDIT_CARD, now, days=65)
+    card.add_card("2258", "credit")
     card.monthly(_CARD_DAY, "PAYMENT THANK YOU", _CARD_PAYMENT, "transfer", "", between_own_accounts=True)
     card.monthly(20, "PURCHASE INTEREST", "-29.00", "interest", "Interest", spread=3)
     card.scatter("CIRCLE K 05512", "Fuel", 3, 18, 34)
@@ -98,6 +104,10 @@ def _loan(now: datetime) -> Statement:
     loan.monthly(_LOAN_DAY, "PAYMENT FROM CHECKING", _LOAN_PAYMENT, "transfer", "", between_own_accounts=True)
     loan.monthly(_LOAN_DAY, "LOAN INTEREST ACCRUED", "-51.00", "interest", "Interest", spread=2)
     return loan
+
+
+def _due(day: int, amount: str, now: datetime) -> dict[str, Any]:
+    return {"due_on": _next(day, now.date()), "amount_due": Money.parse(amount, "USD")}
 
 
 def _next(day: int, today: date) -> date:

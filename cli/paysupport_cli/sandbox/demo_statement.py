@@ -9,10 +9,14 @@ from typing import Any
 
 from paysupport.bank.calendar import BankCalendar
 from paysupport.bank.events import Entry
-from paysupport.bank.ledger import Account, Balance, Kind, Transaction
+from paysupport.bank.ledger import Account, Balance, Card, CardKind, Kind, Transaction
+from paysupport.bank.ledger import Statement as Issued
 from paysupport.bank.money import Money
+from paysupport.bank.spans import add_months
 
 _SEED = 1001
+_ROUTING_NUMBER = "123456780"  # its check digit is right, and no bank has it
+_STATEMENTS = 3
 _CHARACTERS = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
 
 
@@ -20,6 +24,7 @@ class Statement:
     def __init__(self, account_id: str, now: datetime, days: int = 385) -> None:
         self.account_id, self.now, self.days = account_id, now, days
         self.transactions: list[Transaction] = []
+        self.cards: list[Card] = []
 
     @property
     def soon(self) -> date:
@@ -72,6 +77,21 @@ class Statement:
             amount = Money(-random.randint(low * 100, high * 100), "USD")
             self.add(start + random.randrange(stretch), descriptor, amount, "card", category)
 
+    def add_card(self, last4: str, kind: CardKind = "debit") -> None:
+        """A debit card has the limits that the sample policies give."""
+        limits = [Money.parse(each, "USD") if kind == "debit" else None for each in ("2000", "500")]
+        card = Card(
+            account_id=self.account_id,
+            id=f"CARD-{self.account_id[-4:]}{last4}",
+            last4=last4,
+            kind=kind,
+            status="active",
+            expires_on=date(self.now.year + 3, 8, 31),
+            purchase_limit=limits[0],
+            cash_limit=limits[1],
+        )
+        self.cards.append(card)
+
     def booked_since(self, days_ago: int) -> Money:
         """What that day's payments, and all later ones, did to the balance."""
         return Money(sum(t.amount.minor for t in self._booked() if t.date >= self._day(days_ago)), "USD")
@@ -82,15 +102,29 @@ class Statement:
         latest = Balance(
             account_id=self.account_id, as_of=self.now, available=free, current=free + held, pending=held
         )
-        account = Account(id=self.account_id, name=name, currency="USD", kind=kind)
-        return [account, *self.transactions, *self._closing_balances(free + held), latest]
+        papers = self._papers(name, kind, routing_number=_ROUTING_NUMBER)
+        return [*papers, *self.transactions, *self._closing_balances(free + held), latest]
 
-    def debt_entries(self, name: str, kind: str, owed: str, available: str = "") -> list[Entry]:
+    def debt_entries(self, name: str, kind: str, owed: str, available: str = "", **terms: Any) -> list[Entry]:
         """What is owed is a negative balance. `available` is the credit that is left."""
         current, credit = -Money.parse(owed, "USD"), Money.parse(available, "USD") if available else None
         latest = Balance(account_id=self.account_id, as_of=self.now, available=credit, current=current)
-        account = Account(id=self.account_id, name=name, currency="USD", kind=kind)
-        return [account, *self.transactions, *self._closing_balances(current), latest]
+        return [
+            *self._papers(name, kind, **terms),
+            *self.transactions,
+            *self._closing_balances(current),
+            latest,
+        ]
+
+    def _papers(self, name: str, kind: str, **terms: Any) -> Iterator[Entry]:
+        """The account, its cards, and a statement for each of the last whole months."""
+        last4 = str(self._random("number").randint(1000, 9999))
+        yield Account(id=self.account_id, name=name, currency="USD", kind=kind, last4=last4, **terms)
+        yield from self.cards
+        for months_ago in range(_STATEMENTS if self.transactions else 0):
+            end = add_months(self.now.date().replace(day=1), -months_ago) - timedelta(days=1)
+            url = f"https://bank.example/statements/{last4}/{end:%Y-%m}.pdf"
+            yield Issued(account_id=self.account_id, start=end.replace(day=1), end=end, url=url)
 
     def _booked(self) -> list[Transaction]:
         """A returned or reversed payment left no mark by the day's end."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct, structs
 
-from paysupport.audit.events import Event, flags_of
+from paysupport.audit.events import AccountRead, Event, flags_of
 
 RECORD_FORMAT = 2
 
@@ -51,6 +51,8 @@ class Head(Struct, frozen=True):
 
 
 def seal(event: Event, origin: Origin, chain: str, head: Head, now: datetime) -> Record:
+    if isinstance(event, AccountRead):
+        origin = structs.replace(origin, account_id=event.account_id)
     record = Record(
         **structs.asdict(origin),
         format=RECORD_FORMAT,

@@ -70,6 +70,12 @@ class TurnEnded(_Event, frozen=True, kw_only=True, tag="turn_ended"):
     cache_write_tokens: int = 0
 
 
+class AccountRead(_Event, frozen=True, kw_only=True, tag="account_read"):
+    """Files a turn under an account that it read, other than its conversation's."""
+
+    account_id: str
+
+
 class DisputeProposed(_Event, frozen=True, kw_only=True, tag="dispute_proposed"):
     action_id: str
     transaction_id: str
@@ -115,6 +121,7 @@ Event = (
     | Round
     | Verdict
     | TurnEnded
+    | AccountRead
     | DisputeProposed
     | DisputeDecided
     | Handoff

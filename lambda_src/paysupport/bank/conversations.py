@@ -79,6 +79,7 @@ class Conversation(Struct, frozen=True, kw_only=True):
     recent: list[Exchange] = []
     failed_in_a_row: int = 0
     language: str = ""  # of the latest reply
+    accounts_read: list[str] = []  # once any turn has left `account_id`
     account_named: bool = False  # an answer has said which account this is about
     last_action_id: str = ""  # proposed by the latest turn
     complained_at: datetime | None = None  # of a complaint whose payment is not yet known

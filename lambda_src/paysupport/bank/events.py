@@ -12,7 +12,19 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from paysupport.bank.customers import Link
-from paysupport.bank.ledger import Account, Balance, Id, Instant, Kind, Status, Transaction
+from paysupport.bank.ledger import (
+    Account,
+    Balance,
+    Card,
+    CardKind,
+    CardStatus,
+    Id,
+    Instant,
+    Kind,
+    Statement,
+    Status,
+    Transaction,
+)
 from paysupport.bank.money import Money
 
 FORMAT = 1
@@ -25,6 +37,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufef
 
 _Version = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 _Label = Annotated[str, Meta(max_length=100)]
+_HTTPS_LINK = re.compile(r"https://[A-Za-z0-9.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?")
 
 
 class InvalidEvent(ValueError):
@@ -37,7 +50,7 @@ class LinkChange(Struct, frozen=True):
     link: Link
 
 
-Entry = Account | Balance | Transaction
+Entry = Account | Balance | Transaction | Card | Statement
 Change = Entry | LinkChange
 
 
@@ -51,15 +64,76 @@ class _AccountEvent(_Event, tag="account", kw_only=True):
     name: Annotated[str, Meta(min_length=1, max_length=128)]
     currency: str
     kind: _Label | None = None
+    account_number: _Label | None = None
+    routing_number: _Label | None = None
+    opened_on: dt.date | None = None
+    credit_limit: Decimal | None = None
+    due_on: dt.date | None = None
+    amount_due: Decimal | None = None
 
     def change(self) -> Account:
+        _check_years(self.opened_on, self.due_on)
+        if self.routing_number and not re.fullmatch(r"[A-Z0-9-]{6,11}", self.routing_number):
+            raise ValueError("`routing_number` must be 6 to 11 digits, capitals or hyphens")
         return Account(
             id=self.account_id,
             name=plain(self.name) or self.account_id,
             currency=Money(0, self.currency).currency,
             kind=plain(self.kind) or "checking",
             version=self.version,
+            last4=re.sub(r"[^A-Za-z0-9]", "", self.account_number or "")[-4:],
+            routing_number=self.routing_number or "",
+            opened_on=self.opened_on,
+            credit_limit=_size("credit_limit", self.credit_limit, self.currency),
+            due_on=self.due_on,
+            amount_due=_size("amount_due", self.amount_due, self.currency),
         )
+
+
+class _CardEvent(_Event, tag="card", kw_only=True):
+    id: Id
+    version: _Version
+    last4: str
+    kind: CardKind = "debit"
+    status: CardStatus = "active"
+    expires_on: dt.date | None = None
+    currency: str | None = None
+    purchase_limit: Decimal | None = None
+    cash_limit: Decimal | None = None
+
+    def change(self) -> Card:
+        _check_years(self.expires_on)
+        if not re.fullmatch("[0-9]{4}", self.last4) or re.search(r"\d{13}", self.id):
+            raise ValueError("`last4` must be four digits, and `id` must not hold a card's number")
+        if self.currency is None and (self.purchase_limit, self.cash_limit) != (None, None):
+            raise ValueError("a card's limits need a `currency`")
+        return Card(
+            account_id=self.account_id,
+            id=self.id,
+            last4=self.last4,
+            kind=self.kind,
+            status=self.status,
+            expires_on=self.expires_on,
+            purchase_limit=_size("purchase_limit", self.purchase_limit, self.currency or ""),
+            cash_limit=_size("cash_limit", self.cash_limit, self.currency or ""),
+            version=self.version,
+        )
+
+
+class _StatementEvent(_Event, tag="statement", kw_only=True):
+    version: _Version
+    start: dt.date
+    end: dt.date
+    url: Annotated[str, Meta(max_length=500)]
+    sent_on: dt.date | None = None
+
+    def change(self) -> Statement:
+        _check_years(self.start, self.end, self.sent_on)
+        if self.start > self.end:
+            raise ValueError("`start` must not be after `end`")
+        if not _HTTPS_LINK.fullmatch(self.url):
+            raise ValueError("`url` must start with https://, and hold no user name, space or quote")
+        return Statement(**{name: getattr(self, name) for name in Statement.__struct_fields__})
 
 
 class _BalanceEvent(_Event, tag="balance", kw_only=True):
@@ -144,12 +218,22 @@ class _UnlinkEvent(_LinkEvent, tag="unlink"):
     pass
 
 
-_AnyEvent = _AccountEvent | _BalanceEvent | _TransactionEvent | _LinkEvent | _UnlinkEvent
+_AnyEvent = (
+    _AccountEvent
+    | _BalanceEvent
+    | _TransactionEvent
+    | _CardEvent
+    | _StatementEvent
+    | _LinkEvent
+    | _UnlinkEvent
+)
 _DECODER = msgspec.json.Decoder(_AnyEvent)
 _BY_TYPE: dict[str, type[_AnyEvent]] = {
     "account": _AccountEvent,
     "balance": _BalanceEvent,
     "transaction": _TransactionEvent,
+    "card": _CardEvent,
+    "statement": _StatementEvent,
 }
 
 
@@ -176,14 +260,14 @@ def build(event_type: str, fields: Mapping[str, object]) -> Change:
 
 def encode(entry: Entry) -> str:
     """The event that `decode` reads as this entry, on one line."""
-    fields: dict[str, Any] = {"format": FORMAT, "currency": currency_of(entry)}
+    fields: dict[str, Any] = {"format": FORMAT} | ({"currency": code} if (code := currency_of(entry)) else {})
     for name, value in asdict(entry).items():
         if name == "original" and value:
             fields |= {"original_amount": value.decimal, "original_currency": value.currency}
         elif value not in (None, "") or name == "description":
             fields[name] = value.decimal if isinstance(value, Money) else value
     if isinstance(entry, Account):
-        fields["account_id"] = fields.pop("id")
+        fields |= {"account_id": fields.pop("id"), "account_number": fields.pop("last4", None)}
     return msgspec.json.encode(_BY_TYPE[type(entry).__name__.lower()](**fields)).decode()
 
 
@@ -192,6 +276,7 @@ def account_of(change: Change) -> str:
 
 
 def currency_of(entry: Entry) -> str:
+    """Empty for one that holds no amount."""
     match entry:
         case Account():
             return entry.currency
@@ -199,13 +284,17 @@ def currency_of(entry: Entry) -> str:
             return entry.amount.currency
         case Balance():
             return next(money for money in (entry.current, entry.available, entry.pending) if money).currency
+        case Card():
+            return next((money.currency for money in (entry.purchase_limit, entry.cash_limit) if money), "")
+        case Statement():
+            return ""
 
 
 def check_currency(account_id: str, currency: str, account_currency: str | None) -> None:
     """An account holds one currency for life, so that its amounts can always be added up."""
     if account_currency is None:
         raise InvalidEvent(f"account {account_id} is not in the ledger: it needs an `account` event")
-    if currency != account_currency:
+    if currency not in ("", account_currency):
         raise InvalidEvent(f"this is in {currency}, but account {account_id} is in {account_currency}")
 
 
@@ -224,6 +313,12 @@ def plain(text: str | None) -> str:
 
 def _money(amount: Decimal | None, currency: str) -> Money | None:
     return None if amount is None else Money.parse(amount, currency)
+
+
+def _size(name: str, amount: Decimal | None, currency: str) -> Money | None:
+    if (money := _money(amount, currency)) and money.minor < 0:
+        raise ValueError(f"`{name}` must not be negative")
+    return money
 
 
 def _rate(rate: Decimal | None) -> str:

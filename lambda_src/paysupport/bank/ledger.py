@@ -1,4 +1,4 @@
-"""What the bank's ledger says: accounts, balances and transactions."""
+"""What the bank's ledger says: accounts, balances, transactions, cards and statements."""
 
 import datetime as dt
 from typing import Annotated, Literal
@@ -15,14 +15,43 @@ Kind = Literal[
     "card", "transfer", "direct_debit", "cash", "check", "deposit", "refund", "fee", "interest", "other"
 ]
 Status = Literal["pending", "posted", "declined", "returned", "reversed", "refunded"]
+CardKind = Literal["debit", "credit"]
+CardStatus = Literal["active", "locked", "closed"]
 
 
-class Account(Struct, frozen=True, kw_only=True):
+class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: Id
     name: str
     currency: str
     kind: str = "checking"
     version: int = 0  # a higher one replaces a lower one
+    last4: str = ""  # of its number, the rest of which is never stored
+    routing_number: str = ""
+    opened_on: dt.date | None = None
+    credit_limit: Money | None = None
+    due_on: dt.date | None = None  # of a loan's or a credit card's next payment
+    amount_due: Money | None = None  # of a credit card, the minimum
+
+
+class Card(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    account_id: Id
+    id: Id  # the bank's own token for it, and never its number
+    last4: str
+    kind: CardKind
+    status: CardStatus
+    expires_on: dt.date | None = None
+    purchase_limit: Money | None = None  # these two are for one day
+    cash_limit: Money | None = None
+    version: int = 0
+
+
+class Statement(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    account_id: Id
+    start: dt.date
+    end: dt.date  # an account has one statement that ends on a day
+    url: str  # of the bank's own copy
+    sent_on: dt.date | None = None
+    version: int = 0
 
 
 class Balance(Struct, frozen=True, kw_only=True, omit_defaults=True):

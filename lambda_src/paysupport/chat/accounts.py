@@ -132,6 +132,14 @@ class AccountChoice:
         return spell_all(account_name(self.accounts, id) for id in self.own_ids)
 
 
+def kinds_asked_about(message: str) -> list[str]:
+    """The kinds of account that a message is about, or "all"."""
+    text = message.lower()
+    if _ALL.search(text) or _THE_OTHERS.search(text):
+        return ["all"]
+    return [kind for kind, said in _KINDS.items() if _is_the_subject(said, text)]
+
+
 def _said_for(kind: str) -> str:
     return _KINDS.get(kind, re.escape(kind.lower().replace("_", " ")))
 

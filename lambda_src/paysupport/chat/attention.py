@@ -88,7 +88,8 @@ def _price_rise(outlook: Outlook, today: date) -> Row | None:
 
 
 def _shortfall(outlook: Outlook, today: date) -> Row | None:
-    short = outlook.projection and outlook.projection.first_shortfall(today + timedelta(_AHEAD_DAYS))
+    projection = outlook.projection
+    short = projection.first_shortfall(today + timedelta(_AHEAD_DAYS)) if projection else None
     if short is None:
         return None
     return Row(

@@ -84,7 +84,7 @@ def lease_turn(
         # The thread first: a turn that ends between these two reads then fails our lease, and is not rerun.
         thread = thread or store.thread(attempt.conversation_id)
         if reply := store.reply(attempt.conversation_id, attempt.turn_id):
-            if not session.owns(reply.account_id):
+            if not session.owns(reply.account_id) or (thread and not session.may_see(thread.conversation)):
                 raise Refusal("not_found", RefusalWords.no_such_account())
             return reply
     if question.conversation_id is not None or thread:

@@ -1,8 +1,6 @@
 """A signed-in customer's request, with what it may use."""
 
-import dataclasses
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
@@ -10,13 +8,14 @@ from msgspec.structs import replace
 
 from paysupport import aws
 from paysupport.audit.chain import Head, Origin, Record
+from paysupport.bank.conversations import Conversation
 from paysupport.bank.customers import Customer
 from paysupport.refusal import Refusal
 from paysupport.settings import Settings
 from paysupport.store.conversations import Conversations, Thread
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import Clock, Trail
-from paysupport.wording.catalogue import LANGUAGE, Catalogue, using
+from paysupport.wording.catalogue import LANGUAGE, Catalogue
 from paysupport.wording.refusals import RefusalWords
 
 
@@ -30,13 +29,6 @@ class Session:
     now: datetime  # when the request arrived
     on_stored: Callable[[Record], None]
     catalogues: Mapping[str, Catalogue] = field(default_factory=lambda: {LANGUAGE: Catalogue()})
-
-    @contextmanager
-    def speaking(self, language: str) -> Iterator["Session"]:
-        """Words messages in a served language. The session that it gives audits that wording's version."""
-        catalogue = self.catalogues[language]
-        with using(catalogue):
-            yield dataclasses.replace(self, origin=replace(self.origin, wording_version=catalogue.version))
 
     @property
     def settings(self) -> Settings:
@@ -57,9 +49,12 @@ class Session:
     def owns(self, account_id: str) -> bool:
         return account_id in self.customer.account_ids
 
+    def may_see(self, conversation: Conversation) -> bool:
+        """Unlinking an account takes with it every conversation that read it."""
+        return all(map(self.owns, [conversation.account_id, *conversation.accounts_read]))
+
     def visible(self, thread: Thread | None) -> Thread:
-        """Unlinking an account takes its conversations with it."""
-        if thread is None or not self.owns(thread.conversation.account_id):
+        if thread is None or not self.may_see(thread.conversation):
             raise Refusal("not_found", RefusalWords.no_such_conversation())
         return thread
 

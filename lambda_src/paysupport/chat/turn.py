@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from paysupport.agent.journal import Journal
-from paysupport.audit.events import TurnStarted
+from paysupport.audit.events import AccountRead, TurnStarted
 from paysupport.bank.conversations import Conversation, Exchange, Reply
 from paysupport.chat import customer_words, safeguards, wording
 from paysupport.chat.answer import Answer
@@ -41,7 +41,9 @@ def _run(lease: TurnLease, question: Question, started: TurnStarted) -> Reply:
         reply = _reply(lease, question.message, answer, rounds=len(journal.rounds))
         conversation = _conversation_after(lease, reply, answer)
         stored = lease.session.conversations.put_reply(reply, conversation)
-        lease.close(journal.close(reply.answer, reply.outcome), conversation, stored)
+        *steps, ended = journal.close(reply.answer, reply.outcome)
+        others = [AccountRead(account_id=id) for id in answer.account_ids if id != conversation.account_id]
+        lease.close([*steps, *others, ended], conversation, stored)
     except Exception:
         lease.abandon(journal.close(reply="", outcome="error"))
         raise
@@ -64,10 +66,9 @@ def _answer(lease: TurnLease, question: Question, journal: Journal) -> Answer:
 
 
 def _next_pages(lease: TurnLease, message: str) -> list[Lookup]:
-    session, recent = lease.session, lease.thread.conversation.recent
+    recent = lease.thread.conversation.recent
     pages = next((exchange.more for exchange in reversed(recent) if exchange.more is not None), [])
-    wanted = pages if customer_words.asks_for_more(message) else []
-    return [page for page in wanted if not page.account_id or session.owns(page.account_id)]
+    return pages if customer_words.asks_for_more(message) else []
 
 
 def _reply(lease: TurnLease, message: str, answer: Answer, rounds: int) -> Reply:
@@ -132,6 +133,7 @@ def _conversation_after(lease: TurnLease, reply: Reply, answer: Answer) -> Conve
         recent=recent[-lease.session.settings.limits.history_turns :],
         account_named=is_named and not answer.account_ids,  # on coming back to it, it is named again
         language=reply.language,
+        accounts_read=list(dict.fromkeys([*before.accounts_read, *answer.account_ids])),
         failed_in_a_row=_failures(before, answer),
         last_action_id=reply.action.id if reply.action else "",
         complained_at=None if reply.action else complained_at,

@@ -72,7 +72,7 @@ def list_conversations(request: Request, query: schemas.Paging) -> schemas.Conve
     """The customer's conversations."""
     session = request.session
     stored = session.conversations.newest_first(query.cursor, page=query.limit + 1)
-    page, more = _page((c for c in stored if c.turns and session.owns(c.account_id)), query.limit)
+    page, more = _page((c for c in stored if c.turns and session.may_see(c)), query.limit)
     return schemas.ConversationList([_view(c) for c in page], page[-1].id if more else None)
 
 

@@ -4,13 +4,15 @@ ACCOUNT                the account and its latest balance
 DAY#date               the last balance known for that day
 TXN#date#time#id       a transaction, in date order
 ID#id                  the same transaction, by reference
+CARD#id                a card
+STATEMENT#date         the statement that ends on that day
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from paysupport.bank.ledger import Account, Balance, Transaction
+from paysupport.bank.ledger import Account, Balance, Card, Statement, Transaction
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.items import Item, Key, load
 from paysupport.store.tables import LEDGER
@@ -26,6 +28,14 @@ def day_key(account_id: str, day: date) -> Key:
 
 def id_key(account_id: str, transaction_id: str) -> Key:
     return account_key(account_id)._replace(sk=f"ID#{transaction_id}")
+
+
+def card_key(account_id: str, card_id: str) -> Key:
+    return account_key(account_id)._replace(sk=f"CARD#{card_id}")
+
+
+def statement_key(account_id: str, end: date) -> Key:
+    return account_key(account_id)._replace(sk=f"STATEMENT#{end}")
 
 
 def position_of(transaction: Transaction) -> str:
@@ -53,6 +63,23 @@ class Ledger:
     def account_and_balance(self, account_id: str) -> tuple[Account | None, Balance | None]:
         item = self.db.get(account_key(account_id))
         return account_in(item), load(item, Balance, "balance") if item and "balance" in item else None
+
+    def cards(self, account_id: str) -> list[Card]:
+        """Closed ones last."""
+        low, high = card_key(account_id, ""), card_key(account_id, "~")
+        cards = (load(item, Card) for item in self.db.query(LEDGER, low.pk, low.sk, high.sk))
+        return sorted(cards, key=lambda card: card.status == "closed")
+
+    def statements(self, account_id: str, ending_from: date) -> Iterator[Statement]:
+        """Oldest first."""
+        low, high = statement_key(account_id, ending_from), statement_key(account_id, date.max)
+        items = self.db.query(LEDGER, low.pk, low.sk, high.sk, first_page=12)
+        return (load(item, Statement) for item in items)
+
+    def latest_statement(self, account_id: str) -> Statement | None:
+        low, high = statement_key(account_id, date.min), statement_key(account_id, date.max)
+        item = next(self.db.query(LEDGER, low.pk, low.sk, high.sk, descending=True, first_page=1), None)
+        return load(item, Statement) if item else None
 
     def daily_balances(self, account_id: str, start: date, end: date) -> Iterator[Balance]:
         """Newest first. A day with no known balance has no entry."""

@@ -12,11 +12,11 @@ from paysupport.audit.card_numbers import mask_cards
 from paysupport.audit.events import StaffAction
 from paysupport.bank.customers import Customer
 from paysupport.bank.events import Entry, LinkChange
-from paysupport.bank.ledger import Account, Balance, Transaction
+from paysupport.bank.ledger import Account, Balance, Card, Statement, Transaction
 from paysupport.store.customers import Customers
 from paysupport.store.dynamo import BATCH_LIMIT, ConditionFailed, Dynamo
 from paysupport.store.items import ABSENT, Item, Key, Write, delete, dump, load, put, update
-from paysupport.store.ledger import account_key, dated_key, day_key, id_key
+from paysupport.store.ledger import account_key, card_key, dated_key, day_key, id_key, statement_key
 from paysupport.store.trail import Trail
 
 Outcome = Literal["new", "updated", "unchanged"]
@@ -110,12 +110,16 @@ class LedgerWriter:
                 return [_Slot(key, "balance") for key in keys]
             case Transaction():
                 return [_Slot(id_key(entry.account_id, entry.id), "doc")]
+            case Card():
+                return [_Slot(card_key(entry.account_id, entry.id), "doc")]
+            case Statement():
+                return [_Slot(statement_key(entry.account_id, entry.end), "doc")]
 
 
 def rank(entry: Entry) -> int:
     """Of two entries about the same thing, the higher is the newer."""
     match entry:
-        case Account():
+        case Account() | Card() | Statement():
             return entry.version
         case Balance():
             return round(entry.as_of.timestamp() * 1_000_000)

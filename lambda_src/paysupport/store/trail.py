@@ -11,7 +11,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from paysupport import aws
 from paysupport.audit.chain import Head, Origin, Record, seal
-from paysupport.audit.events import Event, Round, TurnStarted, Verdict
+from paysupport.audit.events import AccountRead, Event, Round, TurnStarted, Verdict
 from paysupport.deadline import OutOfTime
 from paysupport.store.dynamo import ConditionFailed, Dynamo
 from paysupport.store.items import ABSENT, Item, Key, Write, load, put
@@ -86,7 +86,7 @@ class Trail:
 
 
 def index_keys(record: Record) -> Item:
-    """A turn is indexed once, by its closing record."""
+    """A turn is indexed once, by its closing record, and again under each other account that it read."""
     if isinstance(record.event, TurnStarted | Round | Verdict):
         return {}
     shard = str(zlib.crc32(record.chain.encode()) % SHARDS)
@@ -96,6 +96,8 @@ def index_keys(record: Record) -> Item:
         "by_time": shard,
         "by_flag": shard if record.flags else "",
     }
+    if isinstance(record.event, AccountRead):
+        partitions = {"by_account": record.account_id}
     order = f"{record.at}#{record.chain}#{record.seq:010}"
     keys: Item = {}
     for index, partition in partitions.items():

@@ -1,6 +1,6 @@
 """A forecast's working: each expected payment, and the balance that it leaves."""
 
-from datetime import date
+import datetime as dt
 from typing import Self
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from paysupport.wording.spelling import spell_date
 
 
 class Step(Struct, frozen=True, kw_only=True):
-    date: date
+    date: dt.date
     merchant: Quoted
     amount: Money  # never negative: see `direction`
     direction: Direction
@@ -27,7 +27,7 @@ class Step(Struct, frozen=True, kw_only=True):
     leaves: Money | None = None
 
     @classmethod
-    def of(cls, expected: Expected, today: date) -> Self:
+    def of(cls, expected: Expected, today: dt.date) -> Self:
         return cls(
             date=expected.day,
             merchant=merchant_of(expected.like),

@@ -41,7 +41,7 @@ def question_of(until: str, amount: Money | None, merchant: str, schedule: Sched
     matches = schedule.named(merchant) if merchant else []
     named = _next_of_each(matches)
     if is_payday(until):  # the money has to last until the day before
-        day = payday and max(payday.day - timedelta(1), today)
+        day = max(payday.day - timedelta(1), today) if payday else None
         named += [each for each in _next_of_each(schedule.pay()) if each not in named]
     else:
         day = _day(until, today) if until else None

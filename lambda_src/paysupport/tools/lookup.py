@@ -45,6 +45,7 @@ class Clue(Enum):
     HANDOFF_REASON = auto()
     FOCUS = auto()
     GROUPING = auto()
+    DETAIL = auto()
     # Beside AMOUNT or PERIOD
     AT_LEAST = auto()
     AT_MOST = auto()

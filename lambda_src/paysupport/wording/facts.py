@@ -19,6 +19,7 @@ class Fact:
     caveats: Sequence[str] = ()  # said whenever the fact is; an empty one is skipped
     references: Sequence[str] = ()  # the payments that "the second one" can then mean
     card: Block | None = None
+    lead: str = ""  # shown above the card in place of the text, which has to spell out a link
     card_says_text: bool = False  # so the text need not be shown above it
 
 
@@ -54,7 +55,7 @@ def _block(fact: Fact, text: str, first_number: int) -> Block:
     rows = fact.card.rows
     if fact.lines:
         rows = [replace(row, number=number) for number, row in enumerate(rows, first_number)]
-    return replace(fact.card, text=whole, lead="" if fact.card_says_text else text, rows=rows)
+    return replace(fact.card, text=whole, lead="" if fact.card_says_text else fact.lead or text, rows=rows)
 
 
 def _can_share_a_paragraph(first: Block, second: Block) -> bool:

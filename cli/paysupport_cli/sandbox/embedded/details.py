@@ -3,12 +3,20 @@
 import re
 from dataclasses import dataclass
 
+from paysupport.bank.periods import PREVIOUS
+from paysupport.chat.accounts import kinds_asked_about
+from paysupport.chat.grounding.names import LEAVING_OUT, excluded_in
+from paysupport.store.trail import utc_now
 from paysupport_cli.sandbox.embedded.amounts import find_amounts
 from paysupport_cli.sandbox.embedded.heads import Name
 from paysupport_cli.sandbox.embedded.periods import COUNT, NUMBERS, find_periods, number
 from paysupport_cli.sandbox.embedded.tools import Arguments
 
 _CARD_OR_ACCOUNT = re.compile(r"\bacc-\w+|\b(?:ending|ends)(?: in| with)? \d+")
+_AN_ACCOUNT = re.compile(
+    r"\b(?:(?:checking|chequing|savings?|current)(?: accounts?)?(?<!current)|credit ?card|(?:car |auto )?loan|accounts?)\b"
+)
+_CHECK = re.compile(r"\bche(?:ck|que) ?(?:number |no\.? ?|# ?)?(\d{2,6})\b(?![.,]\d| \w+s\b)")
 _REFERENCE = re.compile(
     r"""(?<![\w-]) (?:
         txn-\w[\w-]*
@@ -36,11 +44,10 @@ _ONLY_LATEST = re.compile(
     r"\bi last\b(?! g[eo]t paid)"
     r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
 )
-_FILLER = r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|\d+(?:st|nd|rd|th))(?![\w'&.-])"
+_FILLER = r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older|\d+(?:st|nd|rd|th))(?![\w'&.-])"
 _NAME = re.compile(rf"\b(?!{_FILLER})[^\W_][^\0]*(?<=[^\W_])")
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]\w*")  # such as GlowMart
-_UNIT_BEFORE = re.compile(r"\bthe (day|week|month|year) before(?: that)?\b")
-_COMPARES = re.compile(r"\b(?:than|vs|versus|compared? (?:to|with))\b")
+_COMPARES = re.compile(r"\b(?:than|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
 _POINTS_BACK = re.compile(
     r"\b(?:it|they|them|those|there(?=[?.!]*$)|(?:that|this)"
@@ -51,9 +58,10 @@ _POINTS_BACK = re.compile(
 _CHOICES = {
     "status": {
         "declined": r"declined?|rejected|refused|denied",
+        "failed": r"fail(?:ed|ures?)|unsuccessful|(?:not|n't|didnt) go through",
         "returned": r"(?<!\bi )returned|bounced?",
         "reversed": r"reversed|reverted",
-        "pending": r"pending|on hold",
+        "pending": r"pending|on hold|holds?",
         "refunded": r"refunded",
     },
     "kind": {
@@ -80,8 +88,13 @@ _CHOICES = {
         r"|(?:amount|price|total)(?: is| was|'s) (?:wrong|incorrect|off|not right)",
         "other": r"i (?:do )?recogni[sz]e|i did make|(?:it|that) was me",
     },
-    "order": {"largest": r"biggest|largest|highest|most expensive|priciest"},
+    "order": {
+        "largest": r"biggest|largest|highest|most expensive|priciest",
+        "smallest": r"smallest|cheapest|lowest|least expensive",
+        "oldest": r"oldest|earliest|chronological(?:ly)?",
+    },
     "group_by": {
+        "kind": r"by (?:\w+ )?(?:kind|type|method)|(?:kind|type)s? of (?:payment|transaction)s?",
         "merchant": r"merchants?|(?:which|what|top|by) (?:stores?|shops?)|where do i shop"
         r"|^who (?:\w+ ){1,3}(?:pay|paid|paying)",
         "category": r"categor(?:y|ies)|break ?(?:\w+ ){0,2}down|money go(?:ing)?|most on|spend on[?.]*$",
@@ -122,9 +135,11 @@ def read_details(question: str, names: list[Name]) -> Details:
     if found := unread.take(_REFERENCE):
         typed = question[slice(*found.span())]
         arguments["reference"] = typed.upper() if found[0].startswith("txn-") else typed
+    elif found := unread.take(_CHECK):
+        arguments["reference"] = f"check {found[1]}"
     compares = bool(_COMPARES.search(unread.text))
-    arguments |= _periods(unread)
-    before = unread.take(_UNIT_BEFORE)
+    before = _unit_before(unread)
+    arguments |= _periods(unread) | _excluded(question, unread) | _accounts(unread)
     position = _position(unread.take(_POSITION))
     if found := unread.take(_LIMIT):
         arguments["limit"] = number(found[1] or found[2])
@@ -140,11 +155,38 @@ def read_details(question: str, names: list[Name]) -> Details:
     if len(chosen["direction"]) > 1 and not named and _BOTH.search(unread.text):
         named = [{"direction": direction} for direction in chosen["direction"]]
     points_back = bool(_POINTS_BACK.search(unread.text))
-    return Details(arguments, named, position, points_back, before[1] if before else "", compares)
+    return Details(arguments, named, position, points_back, before, compares)
 
 
 def _chosen(choices: dict[str, str], text: str) -> list[str]:
     return [value for value, words in choices.items() if re.search(rf"\b(?:{words})(?!\w)", text)]
+
+
+def _unit_before(unread: _Unread) -> str:
+    """Not in "the week before Christmas", which is a period by itself."""
+    found = PREVIOUS.search(unread.text)
+    if not found or any(p.start < found.end() < p.end for p in find_periods(unread.text)):
+        return ""
+    unread.blank(*found.span())
+    return unit[0] if (unit := re.search("day|week|month|year", found[0])) else "period"
+
+
+def _excluded(question: str, unread: _Unread) -> Arguments:
+    if not (name := excluded_in(unread.text, utc_now().date())):
+        return {}
+    last_word = re.escape(name.split()[-1])
+    unread.take(re.compile(rf"{LEAVING_OUT} .*?{last_word}"))
+    typed = re.search(re.escape(name), question, re.IGNORECASE)
+    return {"exclude": typed[0] if typed else name}
+
+
+def _accounts(unread: _Unread) -> Arguments:
+    """An account that the question is about is no merchant."""
+    if not (kinds := kinds_asked_about(unread.text)):
+        return {}
+    while unread.take(_AN_ACCOUNT):
+        pass
+    return {"account": " and ".join(kinds)}
 
 
 def _periods(unread: _Unread) -> Arguments:
@@ -155,7 +197,7 @@ def _periods(unread: _Unread) -> Arguments:
     if len(periods) == 1 and (
         unit := re.search(r"this (week|month|year) (?:than|vs\.?|with|to) last\b", text)
     ):
-        return {"period": periods[0].name, "compare_to": f"last_{unit[1]}"}
+        return {"period": periods[0].name, "compare_to": f"last {unit[1]}"}
     if len(periods) == 1 and _COMPARES.search(text[: periods[0].start]):
         return {"compare_to": periods[0].name}
     return {

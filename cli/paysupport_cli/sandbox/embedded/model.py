@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from paysupport.agent.messages import AUTOMATIC_CHECK
+from paysupport.agent.tools import ACCOUNT
 from paysupport.chat.stock_replies import stock_reply
+from paysupport.languages import ENGLISH, in_english, language_of
 from paysupport_cli.sandbox.embedded import wording
 from paysupport_cli.sandbox.embedded.clauses import Reader
 from paysupport_cli.sandbox.embedded.encoder import Encoder
@@ -47,6 +49,8 @@ class EmbeddedModel:
         planned = self._plan(messages[: asked + 1], date.fromisoformat(day) if day else None)
         steps = [Step("which_date", {}) if _has_unclear_date(step) else step for step in planned]
         wanted = [step for step in steps if step.name in offered][:CALLS_MAX]
+        if stock_reply.name not in names:  # prose mode, whose tools read one account
+            wanted = [Step(name, {k: v for k, v in given.items() if k != ACCOUNT}) for name, given in wanted]
         kinds = [wording.stock_kind(step.name) for step in steps if step.name not in offered]
         results = [result for message in messages[asked:] for result in _results(message)]
         if stock_reply.name in names:
@@ -61,10 +65,12 @@ class EmbeddedModel:
     def _plan(self, messages: list[Message], today: date | None) -> list[Step]:
         """Each earlier turn is planned again, since history holds only those of its calls that ran."""
         context, steps, shown = Context(today), [Step("unclear", {})], dict[str, Any]()
+        language = ENGLISH
         for message in messages:
             text = "\n".join(_texts(message))
             if _is_question(message):
-                steps, shown = plan(self._clauses(text), context), {}
+                language = language_of(text) or language
+                steps, shown = plan(self._clauses(in_english(text, language)), context), {}
             elif message["role"] == "user":
                 shown = next(_results(message), shown)
             elif text:

@@ -5,10 +5,14 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
+from paysupport.chat.customer_words import handoff_reason
+from paysupport.chat.grounding.future_days import only_day
 from paysupport_cli.sandbox.embedded.clauses import Clause
 from paysupport_cli.sandbox.embedded.corrections import corrected_route
 from paysupport_cli.sandbox.embedded.periods import clarified, period_before
 from paysupport_cli.sandbox.embedded.tools import DETAIL, PARAMETERS, Arguments, arguments_for
+
+CONFIDENCE_FOR_A_CASE = 0.5  # below this, only the customer's plain words open one
 
 _NAMES = {"merchant", "category"}
 _IDENTIFIERS = _NAMES | {"reference", "amount"}
@@ -19,6 +23,7 @@ _ASKS_ABOUT_A_DESCRIPTOR = re.compile(
 )
 _ANOTHER_PAYMENT = re.compile(r"(?i)\b(?:an?|another|other|also|some|payments|charges|transactions)\b")
 _AWAITS_A_REFUND = re.compile(r"(?i)\b(?:when|how (?:long|soon))\b.{0,60}\b(?:refund|money back).*")
+_GETS_PAID = re.compile(r"(?i)\b(?:(?:get|be|am i|getting) paid|pay ?(?:day|che\w+)|salary|direct deposit)\b")
 _CANCELS = re.compile(r"(?i)\b(?:cancel|stop|end|unsubscribe)\b(?!.*\b(?:payment|transfer|order|purchase)\b)")
 
 
@@ -57,6 +62,12 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
     name, details = corrected_route(clause, bool(context.listed)), clause.details
     if name == "yes" and context.person_offered:
         return [Step("request_human", {"reason": "other"})]
+    if name == "request_human" and _is_a_guess(clause):
+        return [Step("unsure", {})]
+    if name == "again":
+        return context.calls or [Step("unclear", {})]
+    if name == "what_next":
+        return [_what_next(clause, context)]
     asks_about = _ASKS_ABOUT_A_DESCRIPTOR.fullmatch(clause.text)
     if asks_about and name not in _ABOUT_ONE_PAYMENT and "reference" not in details.arguments:
         return [Step("list_transactions", {"merchant": asks_about[1]})]
@@ -73,8 +84,13 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
         known["period"] = clarified(str(last.get("period", last.get("since"))), str(known["period"]))
     if details.unit_before and context.today:
         latest = (_last_arguments(context) | known).get("period", "today")
-        if earlier := period_before(str(latest), details.unit_before, context.today):
-            known["compare_to" if details.compares or "period" in known else "period"] = earlier
+        if details.compares or "period" in known:
+            known["compare_to"] = f"previous {details.unit_before}"
+        elif earlier := period_before(str(latest), details.unit_before, context.today):
+            known["period"] = earlier
+    looks_ahead = name == "get_forecast" or (name == "follow_up" and _last_tool(context) == "get_forecast")
+    if looks_ahead and context.today:
+        known |= _ahead(clause, context.today)
     variants = [known | named for named in details.names] or [known]
     if name == "follow_up" and "query" in _last_arguments(context) and "period" not in known:
         name = "search_policy"  # "and transfers?", after a question about the rules
@@ -85,10 +101,31 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
     return [_request(name, clause, variant, context) for variant in variants]
 
 
+def _is_a_guess(clause: Clause) -> bool:
+    return clause.route.confidence < CONFIDENCE_FOR_A_CASE and not handoff_reason(clause.text)
+
+
+def _what_next(clause: Clause, context: Context) -> Step:
+    """The status of the payment under discussion says where the money is, and what to do."""
+    if len(context.references) == 1:
+        return Step("get_payment_status", {"reference": context.references[0]})
+    if _last_tool(context) in ("get_payment_status", "get_forecast", "list_cases"):
+        return context.calls[-1]
+    if context.references:
+        return Step("which_one", {})
+    return Step("search_policy", {"query": clause.text}) if "money" in clause.text else Step("go_on", {})
+
+
+def _ahead(clause: Clause, today: date) -> Arguments:
+    if day := only_day(clause.text, today):
+        return {"until": day}
+    return {"merchant": "paycheck"} if _GETS_PAID.search(clause.text) else {}
+
+
 def _request(tool: str, clause: Clause, known: Arguments, context: Context) -> Step:
     if "compare_to" in known and "compare_to" not in PARAMETERS[tool]:  # "compared with its 12-month high"
         known = {"period": known["compare_to"]} | known
-    only_compares = known.keys() == {"compare_to"}  # "compared to last year"
+    only_compares = known.keys() - {"direction"} == {"compare_to"}  # "compared to last year"
     points_back = clause.details.points_back or only_compares or _only_gives_reason(clause, context)
     if points_back and not known.keys() & _IDENTIFIERS:
         known = _subject(tool, context) | known
@@ -131,6 +168,10 @@ def _last_arguments(context: Context) -> Arguments:
     return context.calls[-1].arguments if context.calls else {}
 
 
+def _last_tool(context: Context) -> str:
+    return context.calls[-1].name if context.calls else ""
+
+
 def _dispute(context: Context) -> Step | None:
     return next((call for call in context.calls if call.name == "propose_dispute"), None)
 
@@ -139,7 +180,7 @@ def _subject(tool: str, context: Context) -> Arguments:
     """What "it" or "that" stands for."""
     if len(context.references) == 1 and tool in _ABOUT_ONE_PAYMENT:
         return {"reference": context.references[0]}
-    kept = _IDENTIFIERS if tool == "search_policy" else _IDENTIFIERS | {"period", "direction"}
+    kept = _IDENTIFIERS if tool == "search_policy" else _IDENTIFIERS | {"period", "direction", "exclude"}
     return {name: value for name, value in _last_arguments(context).items() if name in kept}
 
 
@@ -154,9 +195,14 @@ def _follow_up(known: Arguments, context: Context) -> list[Step]:
     steps = [changed for call in context.calls if (changed := _changed(call, known))]
     if steps:
         return steps
-    if context.calls and context.calls[-1].name == "get_balance" and known.keys() == {"period"}:
+    if _last_tool(context) == "get_balance" and known.keys() == {"period"}:
         return [Step("get_balance_history", known)]
-    if "merchant" in known or (context.calls and known.keys() & _IDENTIFIERS):
+    if known.keys() == {"account"}:
+        return [Step("get_balance", known)]
+    if known.keys() & {"compare_to", "group_by"}:
+        subject = _subject("summarize_spending", context)
+        return [Step("summarize_spending", arguments_for("summarize_spending", subject | known))]
+    if known.keys() & {"merchant", "status", "order"} or (context.calls and known.keys() & _IDENTIFIERS):
         return [Step("list_transactions", arguments_for("list_transactions", known))]
     return [Step("unclear", {})]
 
@@ -170,6 +216,8 @@ def _changed(call: Step, known: Arguments) -> Step | None:
         dropped |= _IDENTIFIERS | {"group_by"}
     if "period" in known:
         dropped |= {"compare_to", "since"}
+    if "account" in known:
+        dropped |= {"amount"}
     if "group_by" in known:
         dropped.add(str(known["group_by"]))
     kept = {name: value for name, value in call.arguments.items() if name not in dropped}

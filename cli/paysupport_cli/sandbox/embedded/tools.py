@@ -1,6 +1,6 @@
 """Turns a clause's route and details into arguments that the tool takes."""
 
-import re
+from paysupport_cli.sandbox.embedded.periods import days_in
 
 Arguments = dict[str, str | int | float]
 
@@ -8,11 +8,21 @@ PARAMETERS = {
     "get_balance": (),
     "list_transactions": (
         *("period", "merchant", "amount", "min_amount", "max_amount"),
-        *("direction", "kind", "status", "limit", "order"),
+        *("direction", "kind", "status", "limit", "order", "exclude"),
     ),
     "get_payment_status": ("reference", "merchant", "amount", "status", "period"),
-    "summarize_spending": ("period", "compare_to", "direction", "group_by", "category", "merchant"),
+    "summarize_spending": (
+        "period",
+        "compare_to",
+        "direction",
+        "group_by",
+        "category",
+        "merchant",
+        "exclude",
+    ),
     "get_balance_history": ("period",),
+    "get_forecast": ("until", "amount", "merchant"),
+    "get_account_details": ("topic", "period"),
     "review_charges": ("focus", "period"),
     "search_policy": ("query", "since"),
     "propose_dispute": ("reason", "reference", "merchant", "amount", "period"),
@@ -23,13 +33,21 @@ PARAMETERS = {
 # The argument that the router's detail fills, as in `review_charges:fees`.
 DETAIL = {
     "get_payment_status": "status",
+    "get_account_details": "topic",
     "review_charges": "focus",
     "propose_dispute": "reason",
     "request_human": "reason",
 }
 
-_ONE_DAY = re.compile(r"[a-z]+day|[a-z]+ \d\d?(?: \d{4})?|\d{4}-\d\d-\d\d|\d+/[\d/]+")
-_KINDS_OF_SPENDING = ("transfer", "direct_debit", "cash", "check", "fee")  # each serves as a category
+_KINDS_OF_SPENDING = (
+    "transfer",
+    "direct_debit",
+    "cash",
+    "check",
+    "fee",
+    "interest",
+)  # each is a category too
+_ABOUT_NO_ACCOUNT = ("search_policy", "list_cases", "request_human")
 
 
 def arguments_for(tool: str, known: Arguments) -> Arguments:
@@ -41,8 +59,11 @@ def arguments_for(tool: str, known: Arguments) -> Arguments:
         for name, stand_in in (("merchant", "category"), ("period", "compare_to")):
             if stand_in in known:
                 known.setdefault(name, known[stand_in])
-    if _ONE_DAY.fullmatch(str(known.get("period"))):
+    if days_in(known.get("period")) == 1 or "/" in str(known.get("period")):
         known["since"] = known["period"]
     if "reference" in known and "reference" in PARAMETERS[tool]:
         known = {name: known[name] for name in ("reason", "reference") if name in known}
-    return {name: known[name] for name in PARAMETERS[tool] if name in known}
+    if tool == "get_account_details" and known.get("topic") != "statement":
+        known.pop("period", None)
+    taken = PARAMETERS[tool] if tool in _ABOUT_NO_ACCOUNT else (*PARAMETERS[tool], "account")
+    return {name: known[name] for name in taken if name in known}

@@ -73,6 +73,13 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
         "recurring": r"subscri|recurr|regular|automatic|auto-?pay|renew|membership|standing order",
         "fees": r"\bfees?\b|exchange rate|conver[st]",
     },
+    Clue.DETAIL: {
+        "routing": r"routing|\baba\b|account (?:number|no\b)",
+        "limits": r"limit",
+        "due": r"\bdue\b|minimum payment",
+        "statement": r"statement",
+        "cards": r"\bcards\b|expir|\bactive\b",
+    },
     Clue.GROUPING: {
         "merchant": r"\bwho|merchant|\b(?:shop|store|place|compan(?:y|ie)|businesse?|payee|retailer)s?\b",
         "category": r"categor|\b(?:kind|type)s? of (?!payment|transaction)",
@@ -115,7 +122,7 @@ def grounded_choice(clue: Clue, value: Any, typed: Sequence[str], default: Any) 
         return value
     if named := only_choice(clue, typed[0]):
         return named
-    hides_nothing = clue in (Clue.FOCUS, Clue.GROUPING)
+    hides_nothing = clue in (Clue.FOCUS, Clue.GROUPING, Clue.DETAIL)
     would_be_reversed = clue is Clue.DIRECTION and default is not None
     return value if was_named or hides_nothing or would_be_reversed else None
 
