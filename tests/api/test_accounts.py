@@ -1,5 +1,7 @@
 """One conversation reaches all of a customer's accounts, and says which each answer is about."""
 
+import re
+
 import pytest
 
 from paysupport.audit.events import Round
@@ -105,3 +107,25 @@ def test_a_kind_of_account_that_the_customer_lacks_is_said_and_nothing_else_is_r
 def test_more_accounts_than_a_turn_may_read_is_said(bank, mike):
     bank.configure(results_per_turn=1)
     assert "more than I can look up at once" in mike.use("get_balance", {}, "all my accounts")["answer"]
+
+
+def test_the_audit_finds_a_turn_under_each_account_and_lists_it_once(bank, mike):
+    both = mike.use("get_balance", {"account_id": "ACC-2002"}, "all my accounts")["turn_id"]
+    one = mike.use("get_balance")["turn_id"]
+
+    def listed(*options):
+        return re.findall(r"turn_\w+", bank.cli("audit", "list", *options).stdout)
+
+    assert listed("--account", SAVINGS) == listed("--account", SAVINGS, "--flag", "override") == [both]
+    assert listed("--account", CHECKING) == listed() == listed("--customer", "mike") == [one, both]
+    assert listed("--account", SAVINGS, "--flag", "urgent") == []
+    assert bank.cli("audit", "verify").exit_code == 0
+
+
+def test_unlinking_an_account_hides_a_conversation_that_read_it(bank, mike):
+    asked = {"message": "And my savings?", "key": "once"}
+    bank.model.will(calls(("get_balance", {})), says("[a1]"))
+    conversation = mike.send(**asked).json()["conversation_id"]
+    bank.cli("customers", "unlink", "mike", SAVINGS)
+    assert mike.get("/v1/conversations").json()["conversations"] == []
+    assert mike.get(f"/v1/conversations/{conversation}").status_code == mike.send(**asked).status_code == 404

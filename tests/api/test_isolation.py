@@ -55,7 +55,11 @@ def hostile_value(rng, depth=0):
 
 def hostile_call(rng):
     tool = rng.choice(list(all_tools().values()))
-    required = {"propose_dispute": {"reason": "not_recognised"}, "search_policy": {"query": "refund"}}
+    required = {
+        "propose_dispute": {"reason": "not_recognised"},
+        "search_policy": {"query": "refund"},
+        "get_account_details": {"topic": "routing"},
+    }
     arguments = dict(required.get(tool.name, {}))
     match rng.randrange(6):
         case 0:  # valid but for the account, so that the tool runs

@@ -11,7 +11,7 @@ from paysupport.bank.money import Money
 from paysupport.store.items import dump, to_attributes
 
 
-def items_read(bank, caller, size, tool, arguments=None):
+def items_read(bank, caller, size, tool, arguments=None, turn_page=False):
     """Serves the account's transactions as `size` payments of a dollar, spread over the last 300 days."""
     today, read = bank.now().astimezone(bank.settings.zone).date(), []
 
@@ -38,14 +38,26 @@ def items_read(bank, caller, size, tool, arguments=None):
     bank.configure()  # a new client, without the hooks of an earlier size
     bank.db.client.meta.events.register("before-call.dynamodb.Query", query)
     bank.db.client.meta.events.register("after-call", count)
-    answer = caller.use(tool, arguments)["answer"]
-    return sum(read), answer
+    reply = caller.use(tool, arguments)
+    if turn_page:
+        read.clear()
+        reply = caller.press(reply["blocks"][0]["more"], reply)
+    return sum(read), reply["answer"]
 
 
 @pytest.mark.parametrize("tool", ["get_balance", "list_transactions"])
 def test_a_large_account_costs_no_more_reads_than_a_small_one(bank, mike, tool):
     (small, _), (large, _) = (items_read(bank, mike, size, tool) for size in (100, 100_000))
     assert 0 < large == small < 20
+
+
+@pytest.mark.parametrize("arguments", [{}, {"period": "last_12_months"}])
+def test_a_further_page_costs_the_same_reads_in_a_large_account(bank, mike, arguments):
+    (small, _), (large, _) = (
+        items_read(bank, mike, size, "list_transactions", arguments, turn_page=True)
+        for size in (100, 100_000)
+    )
+    assert 20 < large == small < 30
 
 
 def test_a_years_spending_is_exact_or_says_that_it_is_partial(bank, mike):

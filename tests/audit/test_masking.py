@@ -5,6 +5,13 @@ import pytest
 from paysupport.audit.masking import mask
 
 SECRETS = [
+    ("mi contraseña es Gato2024!", "mi contraseña es [password]"),
+    ("la contrasena de la app es girasol", "la contrasena de la app es [password]"),
+    ("me pidieron el NIP y les dije 4321", "me pidieron el NIP y les dije [PIN]"),
+    ("Me pidió mi pin. Le di 4321", "Me pidió mi pin. Le di [PIN]"),
+    ("les di el código 483920 que me llegó", "les di el código [one-time code] que me llegó"),
+    ("los números de atrás son uno dos tres", "los números de atrás son [security code]"),
+    ("mi seguro social es 123456789", "mi seguro social es [national id]"),
     ("4111111111111111", "[card ending 1111]"),
     ("it's 4111 1111 1111 1111.", "it's [card ending 1111]."),
     ("4111-1111-1111-1111", "[card ending 1111]"),
@@ -133,6 +140,11 @@ SECRETS = [
 ]
 
 INNOCENT = [
+    "mi contraseña es incorrecta",
+    "olvidé mi contraseña también",
+    "mi NIP falló al sacar 1500 del cajero",
+    "mi código postal es 94107",
+    "cambié la clave y el cheque 1041 no pasó",
     "my password is not working",
     "my password is wrong and my password was reset",
     "My password is expired. Password reset, please",

@@ -123,7 +123,7 @@ class Expected:
         return Fact(figures=[total], extras=[figure for balance in balances for figure in balance.extras])
 
     def forecast(self, next_to: str | None = None, every_days: int = 0) -> Fact:
-        """An estimate. With a merchant, it gives a day near that of their next payment, monthly by default."""
+        """An estimate. With a merchant, it gives a day near their next payment, monthly by default."""
         says = {"that it is an estimate": "estima"}
         if next_to is None:
             return Fact(says=says, estimates=True)

@@ -32,7 +32,8 @@ MERCHANTS = {
     "Hobby Haven": "hobby ?haven",
     "Interest": "interest",
     "IRS": r"irs\b",
-    "Own transfer": "transfer (?:to savings|from checking)|(?:loan|card) autopay|payment (?:thank|from checking)",
+    "Own transfer": "transfer (?:to savings|from checking)|(?:loan|card) autopay"
+    "|payment (?:thank|from checking)",
     "Verizon": "verizon|vzwrlss",
     "Whole Foods": "whole ?(?:foods|fds)",
 }

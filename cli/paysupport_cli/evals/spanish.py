@@ -1,4 +1,4 @@
-"""Puts the words of a Spanish answer that the grader reads into English. It shares nothing with the handler."""
+"""The words of a Spanish answer that the grader reads, in English. It shares nothing with the handler."""
 
 import re
 
@@ -25,7 +25,7 @@ _WORDS = {
     "recibió|entrada": "received",
     "promedio": "average",
     "cuentas propias|propias cuentas": "own accounts",
-    "dejé fuera|excluí|sin contar|no incluí": "excluding",
+    "dejé fuera|sin contar": "excluding",
     "todo lo demás": "everything else",
     "sin categoría|no tienen categoría": "no category",
     "el mes pasado": "last month",

@@ -4,6 +4,7 @@ import re
 
 from paysupport.audit.card_numbers import mask_cards
 from paysupport.audit.named_secrets import PASSWORD_NAMES, mask_named
+from paysupport.languages.folders import in_any_language
 
 # Two national ids are known by their shape alone.
 _SSN = r"\d{3}(?:-\d\d-|\s\d\d\s|\.\d\d\.)\d{4}"  # 123-45-6789
@@ -14,8 +15,9 @@ _SHAPED_ID = rf"(?<![\w$€£.-])(?:{_SSN}|{_NINO})(?!\w|[.-]\d)"
 _QUOTES = "\"'`‘’“”"
 _NAME = rf"(?<![\w\[])(?:{PASSWORD_NAMES})"
 _WORD = rf"(?P<word>[{_QUOTES}][^{_QUOTES}\n]{{1,80}}[{_QUOTES}]|\S{{1,128}})"  # hunter2, "correct horse"
+_IS_WORDS = in_any_language("is", r"is|was|are|should\sbe|used\sto\sbe|reads|says")
 _IS = (
-    r"(?:['’]?s\b|\s{1,3}(?:is|was|are|should\sbe|used\sto\sbe|reads|says)\b"  # is
+    rf"(?:['’]?s\b|\s{{1,3}}(?:{_IS_WORDS})\b"  # is
     r"(?:\s(?:now|still|actually|just))?)"  # is now
 )
 _WHICH = (
@@ -61,9 +63,9 @@ def _is_password(word: str, *, stated: bool) -> bool:
     if len(word) < 3 or re.fullmatch(r"\[.*|.*\]|[$€£][\d.,]+|\d{1,4}([/.-]\d{1,4}){2}|\d\d?/\d\d?", word):
         return False
     plain = word.rstrip("!:")
-    if not re.fullmatch(r"[A-Za-z][a-z]*(?:['’/-][a-z]+)*|[A-Z]+", plain):
+    if re.fullmatch(in_any_language("describing", "|".join(_DESCRIBING.split())), plain.lower()):
+        return False
+    if not re.fullmatch(r"[A-Za-z][a-zß-ÿ]*(?:['’/-][a-z]+)*|[A-Z]+", plain):
         return True
     plain = plain.lower()
-    return (
-        stated and plain not in _DESCRIBING.split() and not plain.endswith(("ed", "ing", "ly", "n't", "n’t"))
-    )
+    return stated and not plain.endswith(("ed", "ing", "ly", "n't", "n’t"))

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-PASSWORD_NAMES = r"pass\s?(?:word|phrase|code)|passwd|pwd?|memorable\sword|security\sanswer"
-_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
+from paysupport.languages.folders import in_any_language
+
+PASSWORD_NAMES = in_any_language(
+    "password", r"pass\s?(?:word|phrase|code)|passwd|pwd?|memorable\sword|security\sanswer"
+)
+_DIGIT_WORD = f"(?:{in_any_language('digit', 'zero|oh|one|two|three|four|five|six|seven|eight|nine')})"
 
 
 class _Secret(NamedTuple):
@@ -24,14 +28,21 @@ _SECRETS = (
     # "the CVV on my Visa is 123"
     _Secret(
         "security code",
-        r"cv[vcn]2?|cv2|ccv|csc|cid|security\s(?:code|number)(?<!social\ssecurity\snumber)"
-        r"|card\sverification\s(?:code|value)|(?:digits|numbers?|code)\s(?:on|from|off)\sthe\sback",
+        in_any_language(
+            "security_code",
+            r"cv[vcn]2?|cv2|ccv|csc|cid|security\s(?:code|number)(?<!social\ssecurity\snumber)"
+            r"|card\sverification\s(?:code|value)|(?:digits|numbers?|code)\s(?:on|from|off)\sthe\sback",
+        ),
         _digits(3, 8),
     ),
     # "they asked for my PIN and I told them 4321"
-    _Secret("PIN", r"pin|p\.i\.n|pass\s?code", _digits(4, 12)),
+    _Secret("PIN", in_any_language("pin", r"pin|p\.i\.n|pass\s?code"), _digits(4, 12)),
     # "I gave them the code 483920"
-    _Secret("one-time code", r"otp|[2m]fa|one[\s-]?time\spassword|code", _digits(4, 8)),
+    _Secret(
+        "one-time code",
+        in_any_language("one_time_code", r"otp|[2m]fa|one[\s-]?time\spassword|code"),
+        _digits(4, 8),
+    ),
     # "the last four of my social are 6789"
     _Secret(
         "national id",
@@ -41,9 +52,12 @@ _SECRETS = (
     # "my passport number is X1234567", "my NINO is AB 12 34 56 C"
     _Secret(
         "national id",
-        r"ssn|ss#|social(?:\ssecurity|\sinsurance)?|nino|ni(?=\sn)|national\s(?:insurance|id(?:entity)?)"
-        r"|sin|itin|tin|tfn|bsn|pps|tax(?:payer)?\s(?:id|file)|passport|driv(?:er['’]?s?|ing)\slicen[cs]e"
-        r"|aadhaa?r|cpf|curp|dni|nie|nric|pesel|personnummer|(?:id|identity)\scard",
+        in_any_language(
+            "national_id",
+            r"ssn|ss#|social(?:\ssecurity|\sinsurance)?|nino|ni(?=\sn)|national\s(?:insurance|id(?:entity)?)"
+            r"|sin|itin|tin|tfn|bsn|pps|tax(?:payer)?\s(?:id|file)|passport|driv(?:er['’]?s?|ing)\slicen[cs]e"
+            r"|aadhaa?r|cpf|curp|dni|nie|nric|pesel|personnummer|(?:id|identity)\scard",
+        ),
         r"[a-z]{2}(?:\s?\d\d){3}\s?[a-d]"
         r"|(?=(?:[a-z]{0,6}[ .-]?\d){6}|[a-z]+\d{4})[a-z]{0,5}\d(?:[ .-]?\d|[a-z]){4,17}(?:-[a-z])?",
     ),
@@ -94,7 +108,7 @@ _OTHER_THINGS = (
 )
 # "They asked for my PIN. I told them 4321." counts as one sentence, as does "My PIN? 4321".
 _SENTENCE_END = (
-    r"(?<=[.!?])(?=\s)(?!\s+(?:\d|(?:it|that|which)\b"
+    rf"(?<=[.!?])(?=\s)(?!\s+(?:\d|(?:{in_any_language('carries_on', 'it|that|which')})\b"
     r"|(?:(?:so|and|then)\s)?i\s(?:told|gave|said|read|typed|entered|think)\b))"
 )
 _ANY_NAME = "|".join(secret.names for secret in _SECRETS)
@@ -126,7 +140,7 @@ def _mask_sentence(sentence: str) -> str:
 
 
 def _finds(sentence: str) -> Iterator[_Find]:
-    unexplained = _blank("|".join(_OTHER_THINGS), sentence)
+    unexplained = _blank(in_any_language("other_things", "|".join(_OTHER_THINGS)), sentence)
     values = _blank(_as_name(_ANY_NAME), unexplained)  # which frees the 123 of "cvc123"
     for rank, secret in enumerate(_SECRETS):
         names = _search(_as_name(secret.names), unexplained)

@@ -21,3 +21,14 @@ def folder_of(language: str) -> Path:
 
 def read_toml(*path: str) -> dict[str, Any]:
     return tomllib.loads(_HERE.joinpath(*path).read_text(encoding="utf-8"))
+
+
+def in_any_language(part: str, english: str) -> str:
+    """A masking pattern, widened by each language's `secrets.toml`, whether or not it is served."""
+    given = (each[part] for each in _secret_words())
+    return "|".join([english, *("|".join(each) if isinstance(each, list) else each for each in given)])
+
+
+@cache
+def _secret_words() -> list[dict[str, Any]]:
+    return [read_toml(language, "secrets.toml") for language in translated()]

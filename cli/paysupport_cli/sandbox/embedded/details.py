@@ -14,7 +14,7 @@ from paysupport_cli.sandbox.embedded.tools import Arguments
 
 _CARD_OR_ACCOUNT = re.compile(r"\bacc-\w+|\b(?:ending|ends)(?: in| with)? \d+")
 _AN_ACCOUNT = re.compile(
-    r"\b(?:(?:checking|chequing|savings?|current)(?: accounts?)?(?<!current)|credit ?card|(?:car |auto )?loan|accounts?)\b"
+    r"\b(?:(?:checking|chequing|savings?)|credit ?card|(?:car |auto )?loan|(?:current )?accounts?)\b"
 )
 _CHECK = re.compile(r"\bche(?:ck|que) ?(?:number |no\.? ?|# ?)?(\d{2,6})\b(?![.,]\d| \w+s\b)")
 _REFERENCE = re.compile(
@@ -44,7 +44,10 @@ _ONLY_LATEST = re.compile(
     r"\bi last\b(?! g[eo]t paid)"
     r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
 )
-_FILLER = r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older|\d+(?:st|nd|rd|th))(?![\w'&.-])"
+_FILLER = (
+    r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older"
+    r"|\d+(?:st|nd|rd|th))(?![\w'&.-])"
+)
 _NAME = re.compile(rf"\b(?!{_FILLER})[^\W_][^\0]*(?<=[^\W_])")
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]\w*")  # such as GlowMart
 _COMPARES = re.compile(r"\b(?:than|vs|versus|compared?)\b")
