@@ -45,10 +45,9 @@ class Split(NamedTuple):
 
 def split_questions(folder: Path) -> Split:
     """BANKING77 has no validation file, so a seeded slice of its training file is held out."""
-    groups_file = next(path for path in (folder / GROUPS_FILE, HERE / GROUPS_FILE) if path.exists())
 
     def read(dataset: str, part: str) -> list[Question]:
-        return read_questions(folder / f"{dataset}-{part}.csv", read_groups(groups_file, dataset))
+        return read_questions(folder / f"{dataset}-{part}.csv", read_groups(HERE / GROUPS_FILE, dataset))
 
     banking = read("banking77", "train")
     random.Random(SEED).shuffle(banking)

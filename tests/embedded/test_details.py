@@ -13,7 +13,9 @@ from paysupport_cli.sandbox.embedded.heads import Name
         ("Last Month", "last_month"),
         ("in the last month", "last_1_months"),
         ("over the past two weeks", "last_2_weeks"),
-        ("3 days ago", "last_4_days"),
+        ("3 days ago", "2026-03-15"),
+        ("after March 10", "march 11..today"),
+        ("March 1-14", "2026-03-01..2026-03-14"),
         ("last Friday", "friday"),
         ("on the 3rd of March", "march 3"),
         ("Sept 14, 2025", "september 14 2025"),
@@ -32,8 +34,9 @@ from paysupport_cli.sandbox.embedded.heads import Name
     ],
 )
 def test_reads_a_period_that_the_tools_accept(text, period):
-    assert read_details(text, []).arguments == {"period": period}
-    assert parse_period(period, date(2026, 3, 18)).days
+    [(name, read)] = read_details(text, []).arguments.items()
+    got, meant = (parse_period(each, date(2026, 3, 18)) for each in (read, period))
+    assert (name, got.start, got.end) == ("period", meant.start, meant.end)
 
 
 @pytest.mark.parametrize(
@@ -47,9 +50,12 @@ def test_reads_a_period_that_the_tools_accept(text, period):
         ("between $20 and $50", {"min_amount": 20, "max_amount": 50}),
         ("last 5 over 100", {"limit": 5, "min_amount": 100}),
         ("compare March to April", {"period": "march", "compare_to": "april"}),
-        ("more than last year", {"compare_to": "last_year"}),
+        ("more than last year", {"compare_to": "last year"}),
         ("payment 2024-INV-00912", {"reference": "2024-INV-00912"}),
-        ("more this week than last?", {"period": "this_week", "compare_to": "last_week"}),
+        ("more this week than last?", {"period": "this week", "compare_to": "last week"}),
+        ("came in over the last 7 days", {"direction": "in", "period": "over the last 7 days"}),
+        ("did check #1041 clear", {"reference": "check 1041"}),
+        ("in May excluding Rent", {"period": "may", "exclude": "Rent"}),
         ("may I see it", {}),
         ("open 24/7", {}),
         ("I returned a coat", {}),

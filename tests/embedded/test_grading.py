@@ -47,7 +47,6 @@ def test_a_bad_file_names_its_fault(tmp_path, content, cause):
 
 
 def test_no_held_out_question_is_trained_on(tmp_path):
-    (tmp_path / "intent-groups.csv").write_text("dataset,intent,group\n")
     (tmp_path / "banking77-train.csv").write_text("text,category\n" + "".join(f"q{n},x\n" for n in range(20)))
     (tmp_path / "clinc150-train.csv").write_text("text,category\nShared,x\nown,x\n")
     (tmp_path / "clinc150-val.csv").write_text("text,category\nshared,x\n")

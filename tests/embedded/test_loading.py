@@ -38,4 +38,10 @@ def test_refuses_heads_of_another_format(tmp_path):
 def test_the_heads_know_every_route_that_is_taught_and_each_has_a_meaning():
     routes = set(Heads.load(WEIGHTS).router.labels)
     assert {example.route for example in written_examples()} <= routes
-    assert {route.partition(":")[0] for route in routes} <= {*PARAMETERS, *REPLIES, "follow_up"}
+    assert {route.partition(":")[0] for route in routes} <= {
+        *PARAMETERS,
+        *REPLIES,
+        "follow_up",
+        "what_next",
+        "again",
+    }

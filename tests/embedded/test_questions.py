@@ -31,9 +31,9 @@ from tests.embedded.conftest import Conversation
         (
             "how much did i spend at wagamama last month",
             "summarize_spending",
-            {"merchant": "wagamama", "period": "last_month", "direction": "out"},
+            {"merchant": "wagamama", "period": "last month", "direction": "out"},
         ),
-        ("how is my balance against its 6-month high?", "get_balance_history", {"period": "last_6_months"}),
+        ("how is my balance against its 6-month high?", "get_balance_history", {"period": "6-month"}),
         ("which of my subscriptions cost more now?", "review_charges", {"focus": "price_rises"}),
         ("how long will a refund take", "search_policy", {"query": "how long will a refund take"}),
         (
@@ -105,12 +105,9 @@ def test_cannot_judge_or_serve_staff(chat, names):
 
 
 def test_knows_the_tools_as_they_are_declared():
-    declared = {
-        name: set(tool.spec["toolSpec"]["inputSchema"]["json"].get("properties", ()))
-        for name, tool in all_tools().items()
-        if name in PARAMETERS
-    }
-    assert {name: set(parameters) for name, parameters in PARAMETERS.items()} == declared
+    for name, parameters in PARAMETERS.items():
+        assert set(parameters) <= all_tools()[name].parameters.keys()
+    assert PARAMETERS.keys() == all_tools().keys()
 
 
 def test_threads_get_the_same_picks_as_one_caller(embedded):

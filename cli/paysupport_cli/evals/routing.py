@@ -16,6 +16,8 @@ FITTING_TOOLS: dict[str, frozenset[str]] = {
     "card_declined": frozenset({"get_payment_status"}),
     "fees_fx": frozenset({"review_charges", "search_policy"}),
     "policy": frozenset({"search_policy"}),
+    "upcoming": frozenset({"get_forecast", "get_account_details", "list_transactions"}),
+    "account_details": frozenset({"get_account_details"}),
     "dispute": DISPUTE_OR_HANDOFF,
     "urgent_handoff": frozenset({"request_human"}),
     "write_decline": frozenset(),

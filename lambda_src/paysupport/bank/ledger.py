@@ -15,6 +15,7 @@ Kind = Literal[
     "card", "transfer", "direct_debit", "cash", "check", "deposit", "refund", "fee", "interest", "other"
 ]
 Status = Literal["pending", "posted", "declined", "returned", "reversed", "refunded"]
+BORROWING = ("credit_card", "loan")  # kinds of account
 CardKind = Literal["debit", "credit"]
 CardStatus = Literal["active", "locked", "closed"]
 

@@ -100,7 +100,7 @@ def _continues(word: str, before: str, after: str) -> bool:
         return False
     if word in ("in", "for", "from", "during") and re.search(r"\b(?:one|first|second|third|\d\d?) $", before):
         return False  # "the first in November"
-    return may_be_in_a_period(word)
+    return may_be_in_a_period(word) and not (word == "of" and before.endswith("the one "))
 
 
 def _can_end(typed: str, word: str, after: str) -> bool:

@@ -6,17 +6,17 @@ from functools import cache
 from paysupport.bank.words import stem, stems, words
 
 _STOP_WORDS = """
-    a able about account actually additional after again ago all already also am an and another any anything
-    app are as at bank be because been before being but by can cannot cant could did didnt do does doesnt
-    doing done dont even ever explain few find for from get getting give go going got had happen happens has
-    hasnt have havent hello help her here hey hi him his how i id if ill im in info information into is isnt
-    it its ive just kind know let like look looks made make making many may me mean means might more much
-    must my need needed needs no normally not now of ok on one only or other our out please policy possible
-    put question really rule rules said say see seems she should show so some someone something still such
-    sure take takes tell than thank thanks that thats the their them then there these they thing think this
-    those thought through to told too tried try trying type understand up us use used using usually very want
-    wanted was wasnt way we were what whats when where which while who why will with without wondering wont
-    work works would yet you your
+    a able about account actually additional after again ago all already also am an and another any
+    anything app are as at bank be because been before being but by can cannot cant could did didnt do
+    does doesnt doing done dont even ever explain few find for from get getting give go going got had
+    happen happens has hasnt have havent hello help her here hey hi him his how i id if ill im in info
+    information into is isnt it its ive just kind know let like look looks made make making many may me
+    mean means might more much must my need needed needs no normally not now of ok on one only or other
+    our out per please policy possible put question really rule rules said say see seems she should show
+    so some someone something still such sure take takes tell than thank thanks that thats the their them
+    then there these they thing think this those thought through to told too tried try trying type
+    understand up us use used using usually very want wanted was wasnt way we were what whats when where
+    which while who why will with without wondering wont work works would yet you your
 """
 _PHRASES = {
     "money back": "refund",

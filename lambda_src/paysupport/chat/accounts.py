@@ -8,8 +8,9 @@ from typing import Any
 from paysupport.agent.dispatcher import Placed
 from paysupport.agent.tools import ACCOUNT, Tool, ToolError
 from paysupport.bank.conversations import Exchange
+from paysupport.bank.ledger import BORROWING
 from paysupport.bank.words import word_set, words
-from paysupport.chat.customer_words import is_a_follow_up
+from paysupport.chat.customer_words import asks_for_them_together, is_a_follow_up
 from paysupport.chat.wording import Accounts, account_name
 from paysupport.store.ledger import Ledger
 from paysupport.wording.catalogue import Wording
@@ -38,6 +39,8 @@ _NOT_THE_SUBJECT = re.compile(
     r"(?: \S+){0,3} (?:to|into|towards?) (?:my |our |the )?$"
     r"|\bi (?:\w+ )?(?:put (?:in|aside in)|pa(?:y|id)(?: off)?) (?:my |our |the )?$"
 )
+_OWES = re.compile(r"\bi (?:still )?owe\b|\bmy debts?\b", re.I)
+_EARNS_INTEREST = re.compile(r"\binterest\b.*\b(?:earn|g[eo]t|ma[dk]e|receiv)|\bearn.*\binterest\b", re.I)
 _ONLY_AN_ACCOUNT = word_set("my our the all both each and other account accounts")
 _NAMES = ("merchant", "category")
 
@@ -72,7 +75,8 @@ class AccountChoice:
             self._refuse_a_kind_not_held()
 
         # Beside other calls, a model may mean this one for some of the accounts that the message names.
-        chosen = (not is_alone and [id for id in named if id in asked]) or named or self._carried_over(asked)
+        chosen = (not is_alone and [id for id in named if id in asked]) or named
+        chosen = chosen or self._where_it_could_be(self._carried_over(asked), rest)
         if reference := rest.get("reference"):
             chosen = self._holding(str(reference), chosen) or chosen
         if tool.acts and len(chosen) > 1:
@@ -116,10 +120,20 @@ class AccountChoice:
                 raise ToolError("no_such_account", "The customer has no such account.", told)
 
     def _carried_over(self, asked: list[str]) -> list[str]:
+        was_a_balance = any(call.tool == "get_balance" for last in self.earlier[-1:] for call in last.calls)
+        if was_a_balance and len(asked) > 1 and asks_for_them_together(self.message):
+            return asked
         before = [id for exchange in self.earlier[-1:] for id in exchange.account_ids if id in self.own_ids]
         if before and (is_a_follow_up(self.message) or (asked and set(asked) <= set(before))):
             return [id for id in before if id in asked] or before
         return [self.default]
+
+    def _where_it_could_be(self, usual: list[str], arguments: dict[str, Any]) -> list[str]:
+        """Interest is earned on savings, and only what is borrowed is owed, whichever account is open."""
+        is_borrowed = arguments.get("topic") == "due" or (not arguments and _OWES.search(self.message))
+        kinds = BORROWING if is_borrowed else ("savings",) if _EARNS_INTEREST.search(self.message) else ()
+        fitting = [id for id in self.own_ids if id in self.accounts and self.accounts[id].kind in kinds]
+        return fitting if fitting and set(usual).isdisjoint(fitting) else usual
 
     def _holding(self, reference: str, chosen: list[str]) -> list[str]:
         discussed = (id for exchange in self.earlier for id in exchange.account_ids if id in self.own_ids)

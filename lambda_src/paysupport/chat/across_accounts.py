@@ -11,6 +11,7 @@ from paysupport.agent.results import Result
 from paysupport.agent.tools import ACCOUNT, ACCOUNT_ID
 from paysupport.audit.events import ToolCall
 from paysupport.bank.conversations import Call
+from paysupport.bank.ledger import BORROWING
 from paysupport.bank.money import Money
 from paysupport.chat.wording import Accounts, account_name
 from paysupport.tools.balance import AccountBalance, BalanceWords
@@ -18,8 +19,6 @@ from paysupport.wording.blocks import Block, Button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact
 from paysupport.wording.spelling import spell_all
-
-_BORROWING = ("credit_card", "loan")
 
 
 class AcrossWords(Wording):
@@ -99,7 +98,7 @@ class AcrossAccounts:
         ]
 
     def _holds_money(self, account_id: str) -> bool:
-        return self.accounts[account_id].kind not in _BORROWING
+        return self.accounts[account_id].kind not in BORROWING
 
     def _names(self, account_ids: Sequence[str]) -> str:
         return spell_all(account_name(self.accounts, id) for id in account_ids)

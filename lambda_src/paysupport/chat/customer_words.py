@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from paysupport.bank.cases import HandoffReason
-from paysupport.bank.words import word_set
+from paysupport.bank.words import word_set, words
 from paysupport.chat.english import english
 from paysupport.wording.spelling import MONTHS
 
@@ -24,6 +24,10 @@ _FOLLOWS_ON = (
 _POINTS_BACK = (
     r"\b(?:it|that|they|the money|my money|money back|try again)\b"
     r"|\bwhat (?:\w+ ){0,3}(?:do|now|next)\W*$|^why\W*$"
+)
+_TOGETHER = (
+    r"^(?!.*\b(?:spen[dt]|paid|fees?|earn))"
+    r".*\b(?:(?:all ?|them |both |everything )together|combined|both|add (?:\w+ ){0,2}up|total\W*$)"
 )
 _SHORTEST_QUESTION_WORDS = 3
 
@@ -56,6 +60,17 @@ def asks_for_more(message: str) -> bool:
     """For a list's next page, and nothing else."""
     said = set(re.findall(r"\w+", re.sub(r"['’]s\b", "", english(message).lower()))) - _BESIDE_MORE
     return bool(said) and said <= _MORE
+
+
+def speaks_of_more(message: str) -> bool:
+    return bool(_MORE.intersection(words(message)) - {"go"}) or bool(
+        re.search(r"full|whole|only \d", message)
+    )
+
+
+def asks_for_them_together(message: str) -> bool:
+    """After a balance: "and both combined?", "add them up"."""
+    return bool(re.search(_TOGETHER, message, re.I))
 
 
 def is_a_follow_up(message: str) -> bool:
@@ -102,5 +117,5 @@ def asks_about_a_memo(message: str) -> bool:
 
 
 def _says_only(message: str, meaning: frozenset[str]) -> bool:
-    words = set(re.findall(r"[\w']+|\?", english(message).lower().replace("’", "'"))) - _FILLER
-    return bool(words) and words <= meaning
+    said = set(re.findall(r"[\w']+|\?", english(message).lower().replace("’", "'"))) - _FILLER
+    return bool(said) and said <= meaning

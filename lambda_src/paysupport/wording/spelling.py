@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
-from functools import reduce
 from typing import Any
 
 from paysupport.wording.catalogue import Wording, spell
@@ -66,9 +65,7 @@ def spell_percent(percent: int | None) -> str:
 
 def spell_all(values: Iterable[object]) -> str:
     texts = [spell(value) for value in values]
-    return (
-        reduce(lambda first, second: SpellingWords.both(first=first, second=second), texts) if texts else ""
-    )
+    return SpellingWords.both(first=", ".join(texts[:-1]), second=texts[-1]) if texts[1:] else "".join(texts)
 
 
 def capitalised(text: str) -> str:

@@ -22,6 +22,8 @@ def corrected_route(clause: Clause, after_a_list: bool) -> str:
     name, details = clause.route.name, clause.details
     if name in _READS_THE_ACCOUNT and not details.names and _SOMEONE_ELSES.search(clause.text):
         return "other_account"
+    if name == "list_transactions" and "group_by" in details.arguments:  # "who did I pay the most?"
+        return "summarize_spending"
     if name == "no" and clause.text.lower().startswith("why"):  # "why not?"
         return "follow_up"
     if name in ("yes", "no", "unclear") and details.position is not None and after_a_list:  # "no, 5"

@@ -2,10 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
+from paysupport.bank.categories import is_everyday_category
 from paysupport.bank.periods import PREVIOUS
+from paysupport.bank.words import word_set, words
 from paysupport.chat.accounts import kinds_asked_about
+from paysupport.chat.grounding.left_out import A_CHECK
 from paysupport.chat.grounding.names import LEAVING_OUT, excluded_in
+from paysupport.chat.grounding.periods import is_of_time
 from paysupport.store.trail import utc_now
 from paysupport_cli.sandbox.embedded.amounts import find_amounts
 from paysupport_cli.sandbox.embedded.heads import Name
@@ -16,7 +21,6 @@ _CARD_OR_ACCOUNT = re.compile(r"\bacc-\w+|\b(?:ending|ends)(?: in| with)? \d+")
 _AN_ACCOUNT = re.compile(
     r"\b(?:(?:checking|chequing|savings?)|credit ?card|(?:car |auto )?loan|(?:current )?accounts?)\b"
 )
-_CHECK = re.compile(r"\bche(?:ck|que) ?(?:number |no\.? ?|# ?)?(\d{2,6})\b(?![.,]\d| \w+s\b)")
 _REFERENCE = re.compile(
     r"""(?<![\w-]) (?:
         txn-\w[\w-]*
@@ -45,10 +49,25 @@ _ONLY_LATEST = re.compile(
     r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
 )
 _FILLER = (
-    r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older"
+    r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older|rn|next|stores?$"
     r"|\d+(?:st|nd|rd|th))(?![\w'&.-])"
 )
 _NAME = re.compile(rf"\b(?!{_FILLER})[^\W_][^\0]*(?<=[^\W_])")
+_A_WORD = re.compile(r"[\w'&.-]*\w")
+_PAID_FOR = re.compile(
+    r"\b(?:spen[dt]|spending|pa(?:y|id|yments?)|sen[dt]|bought|buy|transactions?|purchases?|charges?|expenses?)\b"
+    r"(?: in total| altogether|[ \0]*\0)? (?:on|at|to|for|with|from) (?:(?:my|the|our) )?([\w'&. -]+)"
+    r"|\bthe ([a-z]+) one\b|^(?:(?:ok|and|what about|how about) )*(?:the )?([a-z'&]+)\?$"
+)
+_NO_NAME = word_set(
+    """
+    a all an and any anything are average bank biggest bill bills both but by card cash cheapest check
+    debit declined did do each everything expenses failed far first for from had has have here how i in is
+    it largest last latest me more most my newest next now of ok oldest on one or other over pay paycheck
+    pending per please pls returned same second smallest so stuff than that them then there these things
+    third this those to total under was were what when which why with you
+    """
+)
 _BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]\w*")  # such as GlowMart
 _COMPARES = re.compile(r"\b(?:than|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
@@ -61,7 +80,7 @@ _POINTS_BACK = re.compile(
 _CHOICES = {
     "status": {
         "declined": r"declined?|rejected|refused|denied",
-        "failed": r"fail(?:ed|ures?)|unsuccessful|(?:not|n't|didnt) go through",
+        "failed": r"fail(?:ed|ures?)?|unsuccessful|(?:not|\w+n'?t) (?:go thr\w+|work)",
         "returned": r"(?<!\bi )returned|bounced?",
         "reversed": r"reversed|reverted",
         "pending": r"pending|on hold|holds?",
@@ -92,8 +111,8 @@ _CHOICES = {
         "other": r"i (?:do )?recogni[sz]e|i did make|(?:it|that) was me",
     },
     "order": {
+        "smallest": r"(?<!to )(?<!to the )(?:smallest|cheapest|lowest|least expensive)|low to high",
         "largest": r"biggest|largest|highest|most expensive|priciest",
-        "smallest": r"smallest|cheapest|lowest|least expensive",
         "oldest": r"oldest|earliest|chronological(?:ly)?",
     },
     "group_by": {
@@ -113,6 +132,7 @@ class Details:
     points_back: bool  # "why was it declined?"
     unit_before: str  # "month", in "and the month before?"
     compares: bool
+    paid_for: str = ""  # what stands where a name would, whether or not the tagger marked it
 
 
 class _Unread:
@@ -138,7 +158,7 @@ def read_details(question: str, names: list[Name]) -> Details:
     if found := unread.take(_REFERENCE):
         typed = question[slice(*found.span())]
         arguments["reference"] = typed.upper() if found[0].startswith("txn-") else typed
-    elif found := unread.take(_CHECK):
+    elif found := unread.take(A_CHECK):
         arguments["reference"] = f"check {found[1]}"
     compares = bool(_COMPARES.search(unread.text))
     before = _unit_before(unread)
@@ -158,7 +178,7 @@ def read_details(question: str, names: list[Name]) -> Details:
     if len(chosen["direction"]) > 1 and not named and _BOTH.search(unread.text):
         named = [{"direction": direction} for direction in chosen["direction"]]
     points_back = bool(_POINTS_BACK.search(unread.text))
-    return Details(arguments, named, position, points_back, before, compares)
+    return Details(arguments, named, position, points_back, before, compares, _paid_for(question, unread))
 
 
 def _chosen(choices: dict[str, str], text: str) -> list[str]:
@@ -167,7 +187,7 @@ def _chosen(choices: dict[str, str], text: str) -> list[str]:
 
 def _unit_before(unread: _Unread) -> str:
     """Not in "the week before Christmas", which is a period by itself."""
-    found = PREVIOUS.search(unread.text)
+    found = PREVIOUS.search(unread.text) or re.search(r"\bthe (?:one before|previous one)\b", unread.text)
     if not found or any(p.start < found.end() < p.end for p in find_periods(unread.text)):
         return ""
     unread.blank(*found.span())
@@ -181,6 +201,19 @@ def _excluded(question: str, unread: _Unread) -> Arguments:
     unread.take(re.compile(rf"{LEAVING_OUT} .*?{last_word}"))
     typed = re.search(re.escape(name), question, re.IGNORECASE)
     return {"exclude": typed[0] if typed else name}
+
+
+def _paid_for(question: str, unread: _Unread) -> str:
+    for found in _PAID_FOR.finditer(unread.text):
+        place = found.span(found.lastindex or 0)
+        if name := list(takewhile(_could_be_a_name, _A_WORD.finditer(unread.text, *place))):
+            return question[name[0].start() : name[-1].end()]
+    categories = (word for word in words(unread.text) if is_everyday_category(word) and word not in _NO_NAME)
+    return next(categories, "")
+
+
+def _could_be_a_name(word: re.Match[str]) -> bool:
+    return word[0] not in _NO_NAME and not is_of_time(word[0], utc_now().date())
 
 
 def _accounts(unread: _Unread) -> Arguments:

@@ -1,15 +1,16 @@
-"""The trained part: one head routes a question, the other marks the merchants and categories in it."""
+"""The trained part: heads that route a question, and one that marks the merchants and categories in it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from paysupport_cli.errors import UserError
 from paysupport_cli.sandbox.embedded.encoder import Encoded, Vectors, unit
+from paysupport_cli.sandbox.embedded.terms import terms_in
 from paysupport_cli.sandbox.embedded.tools import PARAMETERS
 
 WEIGHTS = Path(__file__).with_name("heads.npz")
@@ -17,13 +18,20 @@ FORMAT = 1
 PLAIN_WORD = "word"
 
 # What it costs to miss a route, beside declining wrongly. Worst is to turn away someone who was robbed.
-STAKES = dict.fromkeys(PARAMETERS, 2) | {"propose_dispute": 6, "request_human": 5}
+STAKES = dict.fromkeys(PARAMETERS, 2) | {"propose_dispute": 6, "request_human": 5, "out_of_scope": 2}
+# A classifier has a favourite even for what is like nothing that it knows. So a question is declined if its
+# likeness to the landmarks is under the first figure, and its chance of being off topic over the second.
+FAMILIAR, DOUBT = 0.5, 0.03
+MEANING_SAY, WORDS_SAY = 0.7, 0.5  # the powers to which the two routers' chances are raised
+_OFF_TOPIC = "out_of_scope"
+_LOOK_UP = {*PARAMETERS, "follow_up", "what_next"} - {"propose_dispute", "request_human"}
 
 
 class Route(NamedTuple):
     name: str  # a tool, or a reply that needs none
     detail: str  # the reason, focus or status that goes with the tool, if any
     confidence: float
+    runner_up: str = ""  # the likeliest other route that only looks something up
 
 
 class Name(NamedTuple):
@@ -47,22 +55,50 @@ class Head:
 
 
 @dataclass(frozen=True)
+class WordRouter:
+    """A second opinion, from a question's very words."""
+
+    rows: dict[str, int]  # of `head.weights`, by term
+    head: Head
+
+    def chances(self, text: str) -> dict[str, float]:
+        rows = [self.rows[term] for term in terms_in(text) if term in self.rows]
+        of_these = Head(self.head.labels, self.head.weights[[*rows, -1]])
+        chances = of_these.chances(unit(np.ones(len(rows), np.float32)))
+        return dict(zip(self.head.labels, map(float, chances), strict=True))
+
+
+@dataclass(frozen=True)
 class Heads:
     router: Head  # a class for each intent, labelled with its route: `tool` or `tool:detail`
     tagger: Head
+    landmarks: Vectors | None = None  # wordings that are typical of the questions that a tool answers
+    by_words: WordRouter | None = None
 
     def route(self, question: Encoded) -> Route:
         """Intents that share a tool pool their chances, so doubt among them is not doubt of the tool."""
         by_name: dict[str, float] = defaultdict(float)
         by_label: dict[tuple[str, str], float] = defaultdict(float)
-        chances = self.router.chances(gist(question, self.tagger))
+        seen = gist(question, self.tagger)
+        chances = self.router.chances(seen)
         for label, chance in zip(self.router.labels, chances, strict=True):
             name, _, detail = label.partition(":")
             by_name[name] += float(chance)
             by_label[name, detail] += float(chance)
+        if self.by_words:
+            second = self.by_words.chances(" ".join(word[0] for word in question.words))
+            joint = {name: by_name[name] ** MEANING_SAY * second[name] ** WORDS_SAY for name in by_name}
+            by_name = {name: chance / sum(joint.values()) for name, chance in joint.items()}
         best = max(by_name, key=lambda name: by_name[name] * STAKES.get(name, 1))
-        _, detail = max((label for label in by_label if label[0] == best), key=by_label.__getitem__)
-        return Route(best, detail, by_name[best])
+        if best in PARAMETERS and by_name[_OFF_TOPIC] > DOUBT and not self._is_familiar(seen):
+            best = _OFF_TOPIC
+        runner_up = max((name for name in by_name if name in _LOOK_UP - {best}), key=by_name.__getitem__)
+        meant = runner_up if best in (_OFF_TOPIC, "follow_up") else best
+        _, detail = max((label for label in by_label if label[0] == meant), key=by_label.__getitem__)
+        return Route(best, detail, by_name[best], runner_up)
+
+    def _is_familiar(self, seen: Vectors) -> bool:
+        return self.landmarks is None or bool((self.landmarks @ wording_of(seen)).max() >= FAMILIAR)
 
     def names(self, question: Encoded) -> list[Name]:
         """A word is part of a name if that is likelier than not, whichever kind of name it is."""
@@ -79,28 +115,40 @@ class Heads:
         return names
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(
-            path,
-            format=FORMAT,
-            router_labels=self.router.labels,
-            router=self.router.weights.astype(np.float16),
-            tagger_labels=self.tagger.labels,
-            tagger=self.tagger.weights.astype(np.float16),
-        )
+        heads = {
+            "router": self.router,
+            "tagger": self.tagger,
+            "by_words": self.by_words and self.by_words.head,
+        }
+        arrays: dict[str, Any] = {"format": FORMAT}
+        for name, head in heads.items():
+            arrays |= {name: head.weights.astype(np.float16), f"{name}_labels": head.labels} if head else {}
+        if self.landmarks is not None:
+            arrays["landmarks"] = self.landmarks.astype(np.float16)
+        if self.by_words:
+            arrays["terms"] = sorted(self.by_words.rows, key=self.by_words.rows.__getitem__)
+        np.savez_compressed(path, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            if saved["format"] != FORMAT:
-                raise UserError(
-                    f"{path} has format {saved['format']}, and this version reads format {FORMAT}. "
-                    "Reinstall paysupport, or retrain with `python -m training`."
-                )
-            router, tagger = (
-                Head(saved[f"{head}_labels"].tolist(), saved[head].astype(np.float32))
-                for head in ("router", "tagger")
+        with np.load(path) as file:
+            saved = dict(file)
+        if saved["format"] != FORMAT:
+            raise UserError(
+                f"{path} has format {saved['format']}, and this version reads format {FORMAT}. "
+                "Reinstall paysupport, or retrain with `python -m training`."
             )
-        return cls(router, tagger)
+
+        def head(name: str) -> Head:
+            return Head(saved[f"{name}_labels"].tolist(), saved[name].astype(np.float32))
+
+        rows = {str(term): row for row, term in enumerate(saved.get("terms", []))}
+        return cls(
+            head("router"),
+            head("tagger"),
+            saved["landmarks"].astype(np.float32) if "landmarks" in saved else None,
+            WordRouter(rows, head("by_words")) if rows else None,
+        )
 
 
 def in_context(text: Encoded) -> Vectors:
@@ -120,3 +168,7 @@ def gist(text: Encoded, tagger: Head) -> Vectors:
     """
     plainness = tagger.chances(in_context(text))[:, tagger.labels.index(PLAIN_WORD)]
     return np.hstack([text.meaning, unit(plainness @ text.word_vectors[1:-1])])
+
+
+def wording_of(gists: Vectors) -> Vectors:
+    return gists[..., gists.shape[-1] // 2 :]

@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from paysupport.bank import period_phrases
-from paysupport.bank.periods import parse_period
+from paysupport.bank import period_phrases, periods
+from paysupport.bank.periods import name_of, parse_period
 from paysupport.bank.words import NUMBER_WORDS
 from paysupport.store.trail import utc_now
 from paysupport.wording.spelling import MONTHS
@@ -14,7 +14,8 @@ NUMBERS = {word: number for word, number in NUMBER_WORDS.items() if number} | {"
 COUNT = rf"(?:\d{{1,3}}|{'|'.join(NUMBERS)})"
 
 _SLASHED = r"\d\d?/\d\d?(?:/(?:20)?\d\d)?"
-_LEAD_IN = re.compile(r"^(?:in|on|during|for|of) (?!the (?:last|past)\b)(?:the (?=\d))?")
+# "In the last month" needs its "in", which makes it 30 days. "Came in on Friday" keeps its own.
+_LEAD_IN = re.compile(r"(?:(?:in|on|during|for|of|over|at) (?!the (?:last|past)\b))*")
 # A phrase such as "may" or "6-month" is a period only in these places, which `{}` marks.
 _SHOWS_A_PERIOD = re.compile(
     r"\{\} (?:high|low|peak)|^(?:(?:and|now|what about|how about|same for|i meant|no,?) )*\{\}\W*$"
@@ -38,18 +39,19 @@ def find_periods(text: str) -> list[Period]:
     doubtful = [
         phrase
         for phrase in period_phrases.possible_periods(text, today)
-        if re.fullmatch("ever|all.time", phrase.text)
+        if re.fullmatch("ever|all.time|lately", phrase.text)
         or (
             not re.fullmatch(r"(?:the )?(?:\w+(?:st|nd|rd|th)|all|recent)", phrase.text)
             and _SHOWS_A_PERIOD.search(f"{text[: phrase.start]}{{}}{text[phrase.end :]}")
         )
     ]
-    unclear = [Period(found[0], *found.span()) for found in re.finditer(rf"\b(?!24/7\b){_SLASHED}\b", text)]
-    periods: list[Period] = []
+    unclear = [Period(each[0], *each.span()) for each in re.finditer(rf"\b(?!24/7\b){_SLASHED}\b", text)]
+    found: list[Period] = []
     for name, start, end in [*period_phrases.find_periods(text, today), *doubtful, *unclear]:
-        if all(end <= other.start or other.end <= start for other in periods):
-            periods.append(Period(_LEAD_IN.sub("", name), start, end))
-    return sorted(periods, key=lambda period: period.start)
+        if all(end <= other.start or other.end <= start for other in found):
+            trimmed = _LEAD_IN.sub("", name, count=1)
+            found.append(Period(trimmed, end - len(trimmed), end))
+    return sorted(found, key=lambda period: period.start)
 
 
 def days_in(period: object) -> int | None:
@@ -80,6 +82,8 @@ def period_before(name: str, unit: str, today: date) -> str | None:
         start = parse_period(name, today).start or today
     except ValueError:  # "February 30"
         return None
+    if unit == "period":  # "the one before"
+        return name_of(periods.period_before(name, today)) if start < today else None
     monday = start - timedelta(days=start.weekday())
     return {
         "day": f"{start - timedelta(days=1)}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
-from paysupport.chat.customer_words import handoff_reason
+from paysupport.chat.customer_words import asks_for_them_together, handoff_reason
 from paysupport.chat.grounding.future_days import only_day
 from paysupport_cli.sandbox.embedded.clauses import Clause
 from paysupport_cli.sandbox.embedded.corrections import corrected_route
@@ -14,6 +14,8 @@ from paysupport_cli.sandbox.embedded.tools import DETAIL, PARAMETERS, Arguments,
 
 CONFIDENCE_FOR_A_CASE = 0.5  # below this, only the customer's plain words open one
 
+_SHORT_WORDS = 8
+_FIGURE = re.compile(r"\b\d{2,6}\b")
 _NAMES = {"merchant", "category"}
 _IDENTIFIERS = _NAMES | {"reference", "amount"}
 _ABOUT_ONE_PAYMENT = {"get_payment_status", "propose_dispute"}
@@ -59,6 +61,10 @@ def tool_calls(steps: list[Step]) -> list[Step]:
 
 
 def _steps(clause: Clause, context: Context) -> list[Step]:
+    if context.calls and _needs_the_last_turn(clause, context):
+        clause = replace(clause, route=clause.route._replace(name=clause.route.runner_up))
+    if _last_tool(context) == "get_balance" and asks_for_them_together(clause.text):
+        return [Step("get_balance", {"account": "all"})]
     name, details = corrected_route(clause, bool(context.listed)), clause.details
     if name == "yes" and context.person_offered:
         return [Step("request_human", {"reason": "other"})]
@@ -66,7 +72,8 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
         return [Step("unsure", {})]
     if name == "again":
         return context.calls or [Step("unclear", {})]
-    if name == "what_next":
+    is_of_that_payment = _last_tool(context) == "get_payment_status" and details.points_back
+    if name == "what_next" or (name == "get_forecast" and is_of_that_payment and not details.arguments):
         return [_what_next(clause, context)]
     asks_about = _ASKS_ABOUT_A_DESCRIPTOR.fullmatch(clause.text)
     if asks_about and name not in _ABOUT_ONE_PAYMENT and "reference" not in details.arguments:
@@ -79,6 +86,9 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
             known["reference"] = context.listed[details.position]
         elif context.listed or name == "follow_up":
             return [Step("which_one", {})]
+    if name == "follow_up" and known.keys() <= {"amount"} and (figure := _FIGURE.search(clause.text)):
+        was_a_check = str(_last_arguments(context).get("reference")).startswith("check ")
+        known = {"reference": f"check {figure[0]}"} if was_a_check else {"amount": int(figure[0])} | known
     if name == "follow_up" and "period" in known:
         last = _last_arguments(context)
         known["period"] = clarified(str(last.get("period", last.get("since"))), str(known["period"]))
@@ -91,7 +101,7 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
     looks_ahead = name == "get_forecast" or (name == "follow_up" and _last_tool(context) == "get_forecast")
     if looks_ahead and context.today:
         known |= _ahead(clause, context.today)
-    variants = [known | named for named in details.names] or [known]
+    variants = [known | named for named in details.names] or [known | _unmarked_name(name, clause)]
     if name == "follow_up" and "query" in _last_arguments(context) and "period" not in known:
         name = "search_policy"  # "and transfers?", after a question about the rules
     if name == "follow_up":
@@ -99,6 +109,21 @@ def _steps(clause: Clause, context: Context) -> list[Step]:
     if name == "list_transactions" and "reference" in known:
         name = "get_payment_status"
     return [_request(name, clause, variant, context) for variant in variants]
+
+
+def _needs_the_last_turn(clause: Clause, context: Context) -> bool:
+    """Alone, "when will it go away?" seems off the topic, and "and the account number?" changes nothing."""
+    route, details, length = clause.route, clause.details, len(clause.text.split())
+    if route.name == "follow_up":
+        has_a_detail = details.arguments or details.names or details.unit_before or details.paid_for
+        is_a_pick = (
+            details.position is not None or len(context.references) == 1 or _FIGURE.search(clause.text)
+        )
+        return length > 3 and not (has_a_detail or is_a_pick)
+    is_a_change = route.runner_up == "follow_up" and (details.arguments or _FIGURE.search(clause.text))
+    return (
+        route.name == "out_of_scope" and length <= _SHORT_WORDS and bool(details.points_back or is_a_change)
+    )
 
 
 def _is_a_guess(clause: Clause) -> bool:
@@ -113,13 +138,28 @@ def _what_next(clause: Clause, context: Context) -> Step:
         return context.calls[-1]
     if context.references:
         return Step("which_one", {})
-    return Step("search_policy", {"query": clause.text}) if "money" in clause.text else Step("go_on", {})
+    return Step("search_policy", {"query": clause.text}) if "money" in clause.text else Step("unclear", {})
+
+
+def _unmarked_name(route: str, clause: Clause) -> Arguments:
+    """With no name at all, "what did I spend on llamas?" would get the total of everything."""
+    is_narrowed = clause.details.arguments.keys() & {"kind", "group_by", "reference"}
+    takes_a_name = route in (
+        "summarize_spending",
+        "list_transactions",
+        "get_payment_status",
+        "get_forecast",
+        "follow_up",
+    )
+    name = clause.details.paid_for
+    return {"merchant": name} if name and takes_a_name and not is_narrowed else {}
 
 
 def _ahead(clause: Clause, today: date) -> Arguments:
-    if day := only_day(clause.text, today):
-        return {"until": day}
-    return {"merchant": "paycheck"} if _GETS_PAID.search(clause.text) else {}
+    day, speaks_of_pay = only_day(clause.text, today), _GETS_PAID.search(clause.text)
+    if speaks_of_pay and (not day or re.search(r"(?i)\b(?:when|what day)\b", clause.text)):
+        return {"merchant": "paycheck"}
+    return {"until": day} if day else {}
 
 
 def _request(tool: str, clause: Clause, known: Arguments, context: Context) -> Step:
@@ -180,6 +220,8 @@ def _subject(tool: str, context: Context) -> Arguments:
     """What "it" or "that" stands for."""
     if len(context.references) == 1 and tool in _ABOUT_ONE_PAYMENT:
         return {"reference": context.references[0]}
+    if tool == "list_transactions" and _last_arguments(context).get("focus") == "fees":
+        return {"kind": "fee"}
     kept = _IDENTIFIERS if tool == "search_policy" else _IDENTIFIERS | {"period", "direction", "exclude"}
     return {name: value for name, value in _last_arguments(context).items() if name in kept}
 
@@ -199,7 +241,7 @@ def _follow_up(known: Arguments, context: Context) -> list[Step]:
         return [Step("get_balance_history", known)]
     if known.keys() == {"account"}:
         return [Step("get_balance", known)]
-    if known.keys() & {"compare_to", "group_by"}:
+    if known.keys() & {"compare_to", "group_by", "exclude"}:
         subject = _subject("summarize_spending", context)
         return [Step("summarize_spending", arguments_for("summarize_spending", subject | known))]
     if known.keys() & {"merchant", "status", "order"} or (context.calls and known.keys() & _IDENTIFIERS):
@@ -212,12 +254,16 @@ def _changed(call: Step, known: Arguments) -> Step | None:
     if not arguments_for(call.name, known).keys() - {"reason"}:
         return None
     dropped = {"reference"}
-    if known.keys() & _NAMES:
+    if "exclude" in known and "exclude" in call.arguments and known["exclude"] != call.arguments["exclude"]:
+        known = known | {"exclude": f"{call.arguments['exclude']} and {known['exclude']}"}
+    if known.keys() & {*_NAMES, "kind"}:
         dropped |= _IDENTIFIERS | {"group_by"}
     if "period" in known:
         dropped |= {"compare_to", "since"}
     if "account" in known:
-        dropped |= {"amount"}
+        dropped.add("amount")
+    if "order" in known or "status" in known:
+        dropped.add("limit")
     if "group_by" in known:
         dropped.add(str(known["group_by"]))
     kept = {name: value for name, value in call.arguments.items() if name not in dropped}

@@ -63,7 +63,7 @@ def arguments_for(tool: str, known: Arguments) -> Arguments:
         known["since"] = known["period"]
     if "reference" in known and "reference" in PARAMETERS[tool]:
         known = {name: known[name] for name in ("reason", "reference") if name in known}
-    if tool == "get_account_details" and known.get("topic") != "statement":
+    if tool == "get_account_details" and known.get("topic", "statement") != "statement":
         known.pop("period", None)
     taken = PARAMETERS[tool] if tool in _ABOUT_NO_ACCOUNT else (*PARAMETERS[tool], "account")
     return {name: known[name] for name in taken if name in known}

@@ -151,6 +151,9 @@ class Grounding:
         if cited := next((reference for reference in known if words(reference) == words(value)), None):
             return cited
         by_number = {str(number): each for number, each in enumerate(lists[-1] if lists else [], 1)}
+        digits = re.sub(r"(?i)^che(?:ck|que)\D*(?=\d+$)", "", value)
+        if digits != value and as_typed(digits, self._typed):
+            return f"check {digits}"
         is_called_one = re.search(
             rf"(?:check|cheque|number|ref\w*) #?{re.escape(value)}", self._typed[0], re.I
         )

@@ -35,7 +35,7 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
         rf"|unsettled|uncleared|in progress|{_NOT} (?:\w+ ){{1,3}}yet\b",
         "posted": r"\b(?:posted|complete|settled|cleared|success)",
         "declined": r"declin|refus|reject|denied|block|turned down",
-        "failed": rf"fail|unsuccess|{_NOT} (?:work|go through|let me)",
+        "failed": rf"fail|unsuccess|{_NOT} (?:work|go thr|let me)",
         "returned": r"return|bounc|(?:came|come|sent) back",
         "reversed": r"revers|releas|undone|void|cancell?ed",
         "refunded": r"refund|money back|reimburs",

@@ -9,7 +9,7 @@ from paysupport.agent.tools import ACCOUNT_ID, Tool
 from paysupport.audit.events import ToolCall
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.periods import Period, parse_period
-from paysupport.chat.customer_words import points_back
+from paysupport.chat.customer_words import points_back, speaks_of_more
 from paysupport.chat.grounding.choices import is_a_choice, only_choice
 from paysupport.chat.grounding.future_days import only_day
 from paysupport.chat.grounding.names import excluded_in
@@ -22,6 +22,11 @@ _TWO_REQUESTS = re.compile(
 _PAYMENTS_IN_A_STATE = re.compile(
     r"\b(?:pending|failed|declined|returned|bounced|reversed) (?:\w+ )?"
     r"(?:payments|transactions|charges|ones)\b",
+    re.I,
+)
+A_CHECK = re.compile(
+    r"\bche(?:ck|que) ?(?:[^\d.?]{0,40}(?:number |# ?)|no\.? ?)?(\d{2,6})\b"
+    r"(?![.,]\d| (?!was|is|has)\w+s\b)",  # unlike "check 30 days"
     re.I,
 )
 _NARROWED_BY_PERIOD = ("list_transactions", "summarize_spending")
@@ -54,7 +59,10 @@ def left_out(
                 found[name] = only_choice(clue, message)
     named = {clue for name, value in (given | found).items() if value for clue in clues_of(tool, name)}
     if not tool.acts and Clue.REFERENCE in clues_of(tool, "reference") and named.isdisjoint(_IDENTIFYING):
-        found["reference"] = _subject(message, earlier)
+        check = A_CHECK.search(message)
+        found["reference"] = f"check {check[1]}" if check else _subject(message, earlier)
+    if "after" in tool.parameters and speaks_of_more(message):
+        found["after"] = _next_page(given | found, earlier)
     return {
         name: value for name, value in found.items() if value not in (None, tool.parameters[name].default)
     }
@@ -69,6 +77,15 @@ def periods_not_applied(message: str, calls: Sequence[ToolCall], today: date) ->
     ]
     periods = (parse_period(phrase, today) for phrase in periods_left_out(message, used, today))
     return [period for period in periods if period.first < today]
+
+
+def _next_page(arguments: dict[str, Any], earlier: Sequence[Exchange]) -> Any:
+    """Asked for more, a model can only ask for the same list again."""
+    asked = {name: value for name, value in arguments.items() if value and name != ACCOUNT_ID}
+    pages = earlier[-1].more or [] if earlier else []
+    page = dict(pages[0].arguments) if len(pages) == 1 else {}
+    after = page.pop("after", None)
+    return after if page == asked else None
 
 
 def _subject(message: str, earlier: Sequence[Exchange]) -> str | None:

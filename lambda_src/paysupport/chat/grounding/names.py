@@ -35,7 +35,9 @@ LEAVING_OUT = (
     r"|besides|minus|ignor(?:e|ing)|leav(?:e|ing) out|(?:not|don['’]?t) (?:count|includ)\w*|but not)"
 )
 _EXCLUDED = re.compile(rf"{LEAVING_OUT} ([^\W\d][\w'&, -]*)", re.I)
-_ENDS_A_NAME = word_set("how what please last this in for since from during did do i is was it that knowing")
+_ENDS_A_NAME = word_set(
+    "how what please last this in for since from during did do i is was it that knowing too also as"
+)
 _SAME_ROOT = 4  # letters: "dentist" and "Dental"
 
 
