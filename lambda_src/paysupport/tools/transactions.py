@@ -25,7 +25,7 @@ from paysupport.tools.lookup import (
     find_payments,
     memos_of,
 )
-from paysupport.tools.payment_status import Explained, explained
+from paysupport.tools.payment_status import Explained, PaymentStatus, explained, get_payment_status
 from paysupport.tools.reading import Reader
 from paysupport.tools.wording import fitted, partial_note, sentences
 from paysupport.wording.blocks import Button, button
@@ -34,6 +34,8 @@ from paysupport.wording.facts import Fact, card
 
 _USUAL_ROWS, _MOST_ROWS = 10, 20
 _COUNTED = 100  # counting means reading, so a long list is only said to be longer than this
+
+_DESCRIBING = {"merchant", "amount", "period", "direction"}
 
 StatusOrFailed = Literal["pending", "posted", "failed", "declined", "returned", "reversed", "refunded"]
 
@@ -185,7 +187,7 @@ def list_transactions(
     order: Annotated[Order, Clue.ORDER] = "newest",
     exclude: Excluded = "",
     after: Annotated[str, NOT_OFFERED] = "",  # from a More button
-) -> TransactionList:
+) -> TransactionList | PaymentStatus:
     """Shows a list of transactions: the latest, the largest, or those of a merchant. Gives no totals."""
     statuses = NO_MONEY_MOVED if status == "failed" else (status,)
 
@@ -212,6 +214,10 @@ def list_transactions(
         after=_position_in(after),
         count_up_to=_COUNTED if filters and not (after or limit) else 0,
     )
+    if merchant and not (found.transactions or found.more or after) and filters.keys() <= _DESCRIBING:
+        nearest = get_payment_status.function(context, account_id, "", merchant, amount, None, period)
+        if isinstance(nearest, PaymentStatus) and nearest.near_match:
+            return nearest
     payments = [explained(transaction, [], context.today) for transaction in found.transactions]
     empty_period = period and not payments and not after
     latest = Reader(context, account_id, found.items_read).latest_day() if empty_period else None
