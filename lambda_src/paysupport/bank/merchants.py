@@ -71,6 +71,7 @@ def names_merchant(term: str, description: str) -> bool:
     typed = [word for word in _spelled_out(term) if word not in _FILLER]
     typed = [word for word in typed if word.removesuffix("s") not in _GENERIC] or typed
     written = _spelled_out(description[:_READ_CHARS])
+    written += [word for word in words(description[:_READ_CHARS]) if word in _ABBREVIATIONS]  # if miscopied
     if not typed:
         return False
     joined, runs = "".join(typed), (accumulate(written[start:]) for start in range(len(written)))

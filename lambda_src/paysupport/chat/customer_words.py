@@ -27,7 +27,8 @@ _POINTS_BACK = (
 )
 _TOGETHER = (
     r"^(?!.*\b(?:spen[dt]|paid|fees?|earn))"
-    r".*\b(?:(?:all ?|them |both |everything )together|combined|both|add (?:\w+ ){0,2}up|total\W*$)"
+    r".*\b(?:(?:all ?|them |both |everything )together|combined|both|between the two"
+    r"|add (?:\w+ ){0,2}up|total\W*$)"
 )
 _SHORTEST_QUESTION_WORDS = 3
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import pairwise
 
+from paysupport.bank.words import word_set
 from paysupport_cli.sandbox.embedded.details import Details, read_details
 from paysupport_cli.sandbox.embedded.encoder import Encoder
 from paysupport_cli.sandbox.embedded.heads import Heads, Route
@@ -34,6 +36,7 @@ _ORDERS = re.compile(r"(?i)(?:please )?(?:show|list|check|tell)\b")
 _TELLS = re.compile(r"(?i)(?:i|we|there|the|it|but)\b(?! want| need|'d like| would like)")
 # A complaint wanders among these as it is told: "I was charged twice. How do I get a refund?"
 _TROUBLE = {"get_payment_status", "review_charges", "search_policy", "propose_dispute", "request_human"}
+_OFTEN_MISSPELT = word_set("balance interest statement transactions payment pending routing savings declined")
 _DECLINED = {"out_of_scope", "other_banking"}
 
 
@@ -51,7 +54,7 @@ class Reader:
 
     def clauses(self, question: str) -> list[Clause]:
         question = " ".join(_MASKED.sub("", question).replace("’", "'").split())
-        question = _DENIED.sub("", question).strip()
+        question = re.sub(r"\b[a-z]{6,}\b", _spelled_right, _DENIED.sub("", question).strip())
         breaks = [found.span() for found in _BREAK.finditer(question)][: PIECES_MAX - 1]
         if not breaks:
             return [self._clause(question)]
@@ -74,8 +77,13 @@ class Reader:
         encoded = self.encoder.encode(text)
         route = self.heads.route(encoded)
         if route.detail == "lost_card" and _SUPPOSES.match(text):  # nothing is lost yet
-            route = route._replace(name="search_policy", detail="")
+            route = Route("search_policy", "", route.confidence)
         return Clause(text, route, read_details(text, self.heads.names(encoded)))
+
+
+def _spelled_right(word: re.Match[str]) -> str:
+    nearest = get_close_matches(word[0], _OFTEN_MISSPELT, n=1, cutoff=0.9)
+    return nearest[0] if nearest and not word[0].startswith(nearest[0][:-1]) else word[0]
 
 
 def _stands_alone(piece: Clause) -> bool:

@@ -2,18 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
 
-from paysupport.bank.categories import is_everyday_category
 from paysupport.bank.periods import PREVIOUS
-from paysupport.bank.words import word_set, words
 from paysupport.chat.accounts import kinds_asked_about
 from paysupport.chat.grounding.left_out import A_CHECK
 from paysupport.chat.grounding.names import LEAVING_OUT, excluded_in
-from paysupport.chat.grounding.periods import is_of_time
 from paysupport.store.trail import utc_now
 from paysupport_cli.sandbox.embedded.amounts import find_amounts
 from paysupport_cli.sandbox.embedded.heads import Name
+from paysupport_cli.sandbox.embedded.names import tagged, untagged
 from paysupport_cli.sandbox.embedded.periods import COUNT, NUMBERS, find_periods, number
 from paysupport_cli.sandbox.embedded.tools import Arguments
 
@@ -42,34 +39,13 @@ _POSITION = re.compile(
 )
 _LIMIT = re.compile(
     rf"\b(?:last|latest|recent|top|show(?: me)?|list) ({COUNT})\b(?![.,-]\w)"
-    rf"|\b({COUNT}) (?:most recent|latest|last)\b"
+    rf"|\b({COUNT}) (?:most|latest|last|\w+est)\b"
 )
 _ONLY_LATEST = re.compile(
-    r"\bi last\b(?! g[eo]t paid)"
+    r"\bi last\b(?! g[eo]t paid)|\bsingle\b"
     r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
 )
-_FILLER = (
-    r"(?:the|an?|my|and|or|at|on|onto|to|out|like|going|online|abroad|whats?|older|rn|next|stores?$"
-    r"|\d+(?:st|nd|rd|th))(?![\w'&.-])"
-)
-_NAME = re.compile(rf"\b(?!{_FILLER})[^\W_][^\0]*(?<=[^\W_])")
-_A_WORD = re.compile(r"[\w'&.-]*\w")
-_PAID_FOR = re.compile(
-    r"\b(?:spen[dt]|spending|pa(?:y|id|yments?)|sen[dt]|bought|buy|transactions?|purchases?|charges?|expenses?)\b"
-    r"(?: in total| altogether|[ \0]*\0)? (?:on|at|to|for|with|from) (?:(?:my|the|our) )?([\w'&. -]+)"
-    r"|\bthe ([a-z]+) one\b|^(?:(?:ok|and|what about|how about) )*(?:the )?([a-z'&]+)\?$"
-)
-_NO_NAME = word_set(
-    """
-    a all an and any anything are average bank biggest bill bills both but by card cash cheapest check
-    debit declined did do each everything expenses failed far first for from had has have here how i in is
-    it largest last latest me more most my newest next now of ok oldest on one or other over pay paycheck
-    pending per please pls returned same second smallest so stuff than that them then there these things
-    third this those to total under was were what when which why with you
-    """
-)
-_BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]\w*")  # such as GlowMart
-_COMPARES = re.compile(r"\b(?:than|vs|versus|compared?)\b")
+_COMPARES = re.compile(r"\b(?:than(?! usual| normal| \W?\d)|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
 _POINTS_BACK = re.compile(
     r"\b(?:it|they|them|those|there(?=[?.!]*$)|(?:that|this)"
@@ -80,7 +56,7 @@ _POINTS_BACK = re.compile(
 _CHOICES = {
     "status": {
         "declined": r"declined?|rejected|refused|denied",
-        "failed": r"fail(?:ed|ures?)?|unsuccessful|(?:not|\w+n'?t) (?:go thr\w+|work)",
+        "failed": r"fail(?:ed|ures?)?|unsuccessful|(?:not|\w+n'?t) (?:go(?:ne)? thr\w+|work)",
         "returned": r"(?<!\bi )returned|bounced?",
         "reversed": r"reversed|reverted",
         "pending": r"pending|on hold|holds?",
@@ -99,12 +75,13 @@ _CHOICES = {
     "direction": {
         "in": r"(?:came|come|coming|money) in|incom(?:e|ing)|earn(?:ed)?|received?|deposits?"
         r"|g[eo]t paid|paid me|salary|pay ?checks?|wages|payroll",
-        "out": r"(?:went|gone|going|money) out|outgoings?|buy|bought|purchases?|spen[dt]|spending",
+        "out": r"(?:went|gone|going|money) out|outgoings?|buy|bought|purchases?|spen[dt]|spending"
+        r"|paid for|expensive|cheapest",
     },
     "reason": {
         "not_recognised": r"(?:never|not|\w+n'?t) (?:recogni[sz]ed?|authori[sz]ed?|make|made|me|mine)"
         r"|un(?:recogni[sz]ed|authori[sz]ed|known|familiar)|fraud(?:ulent)?",
-        "duplicate": r"duplicated?|twice|double(?![- ]check)",
+        "duplicate": r"duplicated?|twice|2x|double(?![- ]check)",
         "not_received": r"(?:never|not|\w+n't) (?:arrived?|came|come|delivered|received?)",
         "wrong_amount": r"overcharged?|(?:wrong|incorrect) (?:amount|price|total)|too (?:much|high)"
         r"|(?:amount|price|total)(?: is| was|'s) (?:wrong|incorrect|off|not right)",
@@ -171,14 +148,13 @@ def read_details(question: str, names: list[Name]) -> Details:
     for amount in find_amounts(unread.text):
         arguments.setdefault(amount.argument, amount.value)
         unread.blank(amount.start, amount.end)
-    brands = [Name("merchant", *brand.span()) for brand in _BRAND.finditer(question)]
-    named = _names(question, names or brands[:1], unread)
+    named = _names(question, names, unread)
     chosen = {argument: _chosen(choices, unread.text) for argument, choices in _CHOICES.items()}
     arguments = {argument: values[0] for argument, values in chosen.items() if values} | arguments
     if len(chosen["direction"]) > 1 and not named and _BOTH.search(unread.text):
         named = [{"direction": direction} for direction in chosen["direction"]]
     points_back = bool(_POINTS_BACK.search(unread.text))
-    return Details(arguments, named, position, points_back, before, compares, _paid_for(question, unread))
+    return Details(arguments, named, position, points_back, before, compares, untagged(question, unread.text))
 
 
 def _chosen(choices: dict[str, str], text: str) -> list[str]:
@@ -201,19 +177,6 @@ def _excluded(question: str, unread: _Unread) -> Arguments:
     unread.take(re.compile(rf"{LEAVING_OUT} .*?{last_word}"))
     typed = re.search(re.escape(name), question, re.IGNORECASE)
     return {"exclude": typed[0] if typed else name}
-
-
-def _paid_for(question: str, unread: _Unread) -> str:
-    for found in _PAID_FOR.finditer(unread.text):
-        place = found.span(found.lastindex or 0)
-        if name := list(takewhile(_could_be_a_name, _A_WORD.finditer(unread.text, *place))):
-            return question[name[0].start() : name[-1].end()]
-    categories = (word for word in words(unread.text) if is_everyday_category(word) and word not in _NO_NAME)
-    return next(categories, "")
-
-
-def _could_be_a_name(word: re.Match[str]) -> bool:
-    return word[0] not in _NO_NAME and not is_of_time(word[0], utc_now().date())
 
 
 def _accounts(unread: _Unread) -> Arguments:
@@ -253,11 +216,8 @@ def _position(found: re.Match[str] | None) -> int | None:
 
 
 def _names(question: str, names: list[Name], unread: _Unread) -> list[Arguments]:
-    """The tagger's names as typed, less any part that turned out to be a period or an amount."""
-    found: list[Arguments] = []
-    for name in names:
-        if word := _NAME.search(unread.text, name.start, name.end):
-            found.append({name.kind: question[slice(*word.span())]})
-            if name.kind == "merchant":  # "Cash Depot" is no kind of payment, but "salary" is money in
-                unread.blank(*word.span())
-    return found
+    found = tagged(question, unread.text, names)
+    for kind, start, end in found:
+        if kind == "merchant":  # "Cash Depot" is no kind of payment, but "salary" is money in
+            unread.blank(start, end)
+    return [{kind: question[start:end]} for kind, start, end in found]

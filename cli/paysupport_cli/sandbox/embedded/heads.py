@@ -24,14 +24,13 @@ STAKES = dict.fromkeys(PARAMETERS, 2) | {"propose_dispute": 6, "request_human": 
 FAMILIAR, DOUBT = 0.5, 0.03
 MEANING_SAY, WORDS_SAY = 0.7, 0.5  # the powers to which the two routers' chances are raised
 _OFF_TOPIC = "out_of_scope"
-_LOOK_UP = {*PARAMETERS, "follow_up", "what_next"} - {"propose_dispute", "request_human"}
 
 
 class Route(NamedTuple):
     name: str  # a tool, or a reply that needs none
     detail: str  # the reason, focus or status that goes with the tool, if any
     confidence: float
-    runner_up: str = ""  # the likeliest other route that only looks something up
+    candidates: tuple["Route", ...] = ()  # every route, of which this is the best
 
 
 class Name(NamedTuple):
@@ -89,13 +88,13 @@ class Heads:
             second = self.by_words.chances(" ".join(word[0] for word in question.words))
             joint = {name: by_name[name] ** MEANING_SAY * second[name] ** WORDS_SAY for name in by_name}
             by_name = {name: chance / sum(joint.values()) for name, chance in joint.items()}
+        # A later label wins, so each route gets its likeliest detail.
+        details = dict(sorted(by_label, key=by_label.__getitem__))
         best = max(by_name, key=lambda name: by_name[name] * STAKES.get(name, 1))
         if best in PARAMETERS and by_name[_OFF_TOPIC] > DOUBT and not self._is_familiar(seen):
-            best = _OFF_TOPIC
-        runner_up = max((name for name in by_name if name in _LOOK_UP - {best}), key=by_name.__getitem__)
-        meant = runner_up if best in (_OFF_TOPIC, "follow_up") else best
-        _, detail = max((label for label in by_label if label[0] == meant), key=by_label.__getitem__)
-        return Route(best, detail, by_name[best], runner_up)
+            by_name[_OFF_TOPIC], best = by_name[best] * STAKES[best], _OFF_TOPIC
+        routes = {name: Route(name, details[name], chance) for name, chance in by_name.items()}
+        return routes[best]._replace(candidates=tuple(routes.values()))
 
     def _is_familiar(self, seen: Vectors) -> bool:
         return self.landmarks is None or bool((self.landmarks @ wording_of(seen)).max() >= FAMILIAR)

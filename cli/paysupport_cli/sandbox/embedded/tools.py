@@ -55,6 +55,8 @@ def arguments_for(tool: str, known: Arguments) -> Arguments:
     known = dict(known)
     if tool == "summarize_spending" and known.get("kind") in _KINDS_OF_SPENDING and "merchant" not in known:
         known.setdefault("category", str(known["kind"]).replace("_", " "))
+    if known.get("kind") == "interest" and known.get("account") == "savings":
+        known["direction"] = "in"
     if tool != "summarize_spending":
         for name, stand_in in (("merchant", "category"), ("period", "compare_to")):
             if stand_in in known:

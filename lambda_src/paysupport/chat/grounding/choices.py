@@ -35,7 +35,7 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
         rf"|unsettled|uncleared|in progress|{_NOT} (?:\w+ ){{1,3}}yet\b",
         "posted": r"\b(?:posted|complete|settled|cleared|success)",
         "declined": r"declin|refus|reject|denied|block|turned down",
-        "failed": rf"fail|unsuccess|{_NOT} (?:work|go thr|let me)",
+        "failed": rf"fail|unsuccess|{_NOT} (?:work|go(?:ne)? thr|let me)",
         "returned": r"return|bounc|(?:came|come|sent) back",
         "reversed": r"revers|releas|undone|void|cancell?ed",
         "refunded": r"refund|money back|reimburs",
@@ -43,7 +43,7 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
     Clue.DIRECTION: {
         "in": r"(?:money|c[ao]m(?:e|es|ing)|went|pa(?:y|id)|got|br(?:ing|ought)) in(?:to)?\b"
         r"(?! (?:total|all)\b)"
-        r"|incom|receiv|deposit|earn|salary|wage|payroll|paych|refund|credit\b(?! card)|interest\b"
+        r"|incom|receiv|deposit|earn|salary|wage|payroll|paych|refund|credit\b(?! card)|inte?rest\b"
         r"|\b(?:pa(?:y|ys|id)|sen[dt]|gave) me\b(?! (?:a|the|my)\b)|(?:got|get|been|was i) paid|\bi ma[dk]e",
         "out": r"spen[dt]|\b(?:i|we)(?:\W\w+)? (?:pa(?:y|id)|sen[dt])\b|\bpaid (?:to|for)\b|bought|\bbuy"
         r"|purchas|\bout\b|outgo|charge|debit|withdr|cost|expens|\bbill",

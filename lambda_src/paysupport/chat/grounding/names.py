@@ -32,7 +32,8 @@ _DESCRIBES_A_PLACE = re.compile(
 _BOUGHT = re.compile(r"\b(?:on|at|for) (?:my |the |our )?([^\W\d_]+)\b", re.I)
 LEAVING_OUT = (
     r"\b(?:excl\w*\.?|except(?: for)?|without(?: counting| including)?|(?:apart|aside) from|other than"
-    r"|besides|minus|ignor(?:e|ing)|leav(?:e|ing) out|(?:not|don['’]?t) (?:count|includ)\w*|but not)"
+    r"|besides|minus|ignor(?:e|ing)|leav(?:e|ing) out|^take out"
+    r"|(?:not|don['’]?t) (?:count|includ)\w*|but not)"
 )
 _EXCLUDED = re.compile(rf"{LEAVING_OUT} ([^\W\d][\w'&, -]*)", re.I)
 _ENDS_A_NAME = word_set(

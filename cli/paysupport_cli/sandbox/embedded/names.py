@@ -1,0 +1,62 @@
+"""The merchants and categories in a question: the tagger's, or else whatever stands where one would."""
+
+import re
+from itertools import takewhile
+
+from paysupport.bank.categories import is_everyday_category
+from paysupport.bank.words import word_set, words
+from paysupport.chat.grounding.periods import is_of_time
+from paysupport.store.trail import utc_now
+from paysupport_cli.sandbox.embedded.heads import Name
+
+_A_WORD = re.compile(r"[\w'&.-]*\w")
+_BRAND = re.compile(r"\b[A-Z][a-z]+[A-Z][a-z]\w*")  # such as GlowMart
+_PLACES = re.compile(
+    r"\b(?:spen[dt]|spending|pa(?:y|id|yments?)|sen[dt]|bought|buy|transactions?|purchases?|charges?|expenses?"
+    r"|amount|money)\b(?: in total| altogether|[ \0]*\0)? (?:on|at|in|to|for|with|from) (?:(?:my|the|our) )?"
+    r"([\w'&. -]+)|\bthe ([a-z]+) one\b|^(?:(?:ok|and|what about|how about) )*(?:the )?([a-z'&]+)\?$"
+)
+_NO_NAME = word_set(
+    """a abroad again all already also an and any anything are as at average bank biggest bill bills both but
+    by can card cash cheapest check compared cost debit declined did do each everything exactly expenses
+    extra failed far first for from going had has have here how i in instead is it largest last latest
+    like me more most my newest next now of ok older oldest on one online onto or other out over overall
+    pay paycheck pending per please pls returned rn same second smallest so store stores stuff take than
+    that the them then there these thing things third this those to too total under was were what whats
+    when which why with you"""
+)
+
+
+def tagged(question: str, unread: str, names: list[Name]) -> list[Name]:
+    """Less any part that turned out to be a period or an amount. The tagger can stop a word short."""
+    brands = [Name("merchant", *brand.span()) for brand in _BRAND.finditer(question)]
+    placed, found = _in_a_names_place(unread), list[Name]()
+    for kind, start, end in names or brands[:1]:
+        inner = [word for word in _A_WORD.finditer(unread, start, end) if word[0] not in _NO_NAME]
+        if not inner:
+            continue
+        start, end = inner[0].start(), inner[-1].end()
+        if placed and placed[0] <= start and end <= placed[1]:
+            start, end = placed
+        if not found or found[-1].start != start:
+            found.append(Name(kind, start, start + len(unread[start:end].partition("\0")[0].rstrip())))
+    return found
+
+
+def untagged(question: str, unread: str) -> str:
+    if placed := _in_a_names_place(unread):
+        return question[slice(*placed)]
+    return next((word for word in words(unread) if is_everyday_category(word) and word not in _NO_NAME), "")
+
+
+def _in_a_names_place(unread: str) -> tuple[int, int] | None:
+    for place in _PLACES.finditer(unread):
+        if name := list(
+            takewhile(_could_be_a_name, _A_WORD.finditer(unread, *place.span(place.lastindex or 0)))
+        ):
+            return name[0].start(), name[-1].end()
+    return None
+
+
+def _could_be_a_name(word: re.Match[str]) -> bool:
+    return word[0] not in _NO_NAME and not word[0].isdigit() and not is_of_time(word[0], utc_now().date())

@@ -1,0 +1,58 @@
+"""Weighs the router's chances by what it cannot see: a question's details, and the turn before.
+
+Alone, "can you flip it so the oldest is first?" is about nothing that a bank knows.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from paysupport.chat.customer_words import is_a_follow_up
+from paysupport.chat.grounding.choices import only_choice
+from paysupport.tools.lookup import Clue
+from paysupport_cli.sandbox.embedded.clauses import Clause
+from paysupport_cli.sandbox.embedded.context import Context
+from paysupport_cli.sandbox.embedded.heads import STAKES, Route
+
+Weights = dict[str, float]
+
+_A_TOTAL: Weights = {"summarize_spending": 8, "follow_up": 8}
+# How much likelier a detail makes each route.
+_BY_DETAIL: dict[str, Weights] = {
+    "reference": {"get_payment_status": 20, "propose_dispute": 20, "follow_up": 20},
+    "amount": {"out_of_scope": 0.3, "review_charges": 0.3},
+    "order": {"list_transactions": 6, "follow_up": 6},
+    "status": {"out_of_scope": 0.1},
+    "account": {"get_balance": 2, "follow_up": 6, "out_of_scope": 0.1},
+    "exclude": _A_TOTAL,
+    "group_by": _A_TOTAL,
+}
+
+
+def weighed(clause: Clause, context: Context) -> Route:
+    weights: Weights = defaultdict(lambda: 1)
+    for evidence in _evidence(clause, context):
+        for name, weight in evidence.items():
+            weights[name] *= weight
+    routes = clause.route.candidates or [clause.route]
+    return max(routes, key=lambda route: route.confidence * STAKES.get(route.name, 1) * weights[route.name])
+
+
+def _evidence(clause: Clause, context: Context) -> Iterator[Weights]:
+    details = clause.details
+    yield from (_BY_DETAIL.get(name, {}) for name in details.arguments)
+    if only_choice(Clue.DETAIL, clause.text) in ("routing", "statement") and not details.names:
+        yield {"get_account_details": 5}
+    if not context.calls:
+        return
+    if details.unit_before:
+        yield _A_TOTAL
+    if details.points_back or is_a_follow_up(clause.text):
+        yield {context.last.name: 3, "follow_up": 2}
+    if details.points_back:
+        yield {"out_of_scope": 0.2, "other_banking": 0.3}
+    if context.last.name == "get_payment_status" and not details.names:
+        yield {"what_next": 6}
+    has_a_detail = details.arguments or details.names or details.unit_before or details.paid_for
+    is_a_pick = details.position is not None or context.payment or any(map(str.isdigit, clause.text))
+    if len(clause.text.split()) > 3 and not (has_a_detail or is_a_pick):  # so it would change nothing
+        yield {"follow_up": 0.05}
