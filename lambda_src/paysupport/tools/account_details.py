@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 
 from paysupport.agent.results import FactSheet, Result
 from paysupport.agent.tools import tool
-from paysupport.bank.ledger import Account, Balance, Card, Statement
+from paysupport.bank.ledger import Account, Card, Statement
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
 from paysupport.tools.context import Context
@@ -33,7 +33,6 @@ class DetailWords(Wording):
     card_with_expiry = "{card} is {status}, and expires in {month}."
     no_cards = "I have no card on record for {account_name}."
     credit_limit = "The credit limit of {account_name} is {amount}."
-    credit_left = "{amount} of it is available, as of {date}."
     purchase_limit = "{card} can spend up to {amount} a day."
     cash_limit = "{card} can take out up to {amount} in cash a day."
     raise_limit = "A person at the bank can tell you about raising a limit."
@@ -115,15 +114,11 @@ class CardList(_Details, kw_only=True):
 
 class AccountLimits(_Details, kw_only=True):
     credit_limit: Money | None
-    credit_left: Money | None
-    as_of: date | None
     cards: list[Card]
 
     def facts(self) -> list[Fact]:
         credit = self.credit_limit
         told = [DetailWords.credit_limit(account_name=self.account, amount=credit)] if credit else []
-        if self.credit_left:
-            told.append(DetailWords.credit_left(amount=self.credit_left, date=self.as_of))
         for each in self.cards:
             limits = {
                 DetailWords.purchase_limit: each.purchase_limit,
@@ -131,6 +126,9 @@ class AccountLimits(_Details, kw_only=True):
             }
             told += [say(card=card_name(each), amount=amount) for say, amount in limits.items() if amount]
         return [Fact(sentences(*told), caveats=[DetailWords.raise_limit()])]
+
+    def suggestions(self) -> list[Button]:
+        return [button(DetailWords.ask_owed(), "get_balance")] if self.credit_limit else []
 
 
 class PaymentDue(_Details, kw_only=True):
@@ -180,7 +178,7 @@ def get_account_details(
     context: Context, account_id: str, topic: Annotated[Topic, Clue.DETAIL], period: PeriodName = ""
 ) -> Result:
     """The routing number, cards, own limits, a loan's or credit card's payment due, or a statement."""
-    known, balance = context.ledger.account_and_balance(account_id)
+    known, _ = context.ledger.account_and_balance(account_id)
     account = known or Account(id=account_id, name=account_id, currency="USD")
     match topic:
         case "routing":
@@ -188,7 +186,7 @@ def get_account_details(
         case "cards":
             return CardList(account=account.name, cards=context.ledger.cards(account_id)[:_CARDS])
         case "limits":
-            return _limits(context, account, balance)
+            return _limits(context, account)
         case "due":
             return PaymentDue(
                 account=account.name,
@@ -201,7 +199,7 @@ def get_account_details(
             return _statements(context, account, resolve_period(context, period) if period else None)
 
 
-def _limits(context: Context, account: Account, balance: Balance | None) -> Result:
+def _limits(context: Context, account: Account) -> Result:
     cards = [
         each
         for each in context.ledger.cards(account.id)[:_CARDS]
@@ -209,14 +207,7 @@ def _limits(context: Context, account: Account, balance: Balance | None) -> Resu
     ]
     if not (cards or account.credit_limit):  # the account has none of its own, so the bank's apply
         return search_policy.function(context, account.id, "daily limits")
-    left = balance.available if balance and account.credit_limit else None
-    return AccountLimits(
-        account=account.name,
-        credit_limit=account.credit_limit,
-        credit_left=left,
-        as_of=balance.as_of.astimezone(context.settings.zone).date() if balance and left else None,
-        cards=cards,
-    )
+    return AccountLimits(account=account.name, credit_limit=account.credit_limit, cards=cards)
 
 
 def _statements(context: Context, account: Account, period: Period | None) -> Statements:

@@ -82,7 +82,8 @@ class Reader:
 
 
 def _spelled_right(word: re.Match[str]) -> str:
-    nearest = get_close_matches(word[0], _OFTEN_MISSPELT, n=1, cutoff=0.9)
+    alike = [each for each in _OFTEN_MISSPELT if each[0] == word[0][0]]
+    nearest = get_close_matches(word[0], alike, n=1, cutoff=0.9)
     return nearest[0] if nearest and not word[0].startswith(nearest[0][:-1]) else word[0]
 
 

@@ -15,15 +15,18 @@ _PLACES = re.compile(
     r"\b(?:spen[dt]|spending|pa(?:y|id|yments?)|sen[dt]|bought|buy|transactions?|purchases?|charges?|expenses?"
     r"|amount|money)\b(?: in total| altogether|[ \0]*\0)? (?:on|at|in|to|for|with|from) (?:(?:my|the|our) )?"
     r"([\w'&. -]+)|\bthe ([a-z]+) one\b|^(?:(?:ok|and|what about|how about) )*(?:the )?([a-z'&]+)\?$"
+    r"|\b(?:show(?: me)?|list|my|all|any) ([a-z'&]+) (?:charges|purchases|transactions|payments)\b"
 )
 _NO_NAME = word_set(
-    """a abroad again all already also an and any anything are as at average bank biggest bill bills both but
-    by can card cash cheapest check compared cost debit declined did do each everything exactly expenses
-    extra failed far first for from going had has have here how i in instead is it largest last latest
-    like me more most my newest next now of ok older oldest on one online onto or other out over overall
-    pay paycheck pending per please pls returned rn same second smallest so store stores stuff take than
-    that the them then there these thing things third this those to too total under was were what whats
-    when which why with you"""
+    """a abroad again all already also an and any anything are as at automatic average bank big biggest bill
+    bills both bounced but by can card cash cheapest check compared cost debit declined did do
+    duplicate each everything exactly expenses extra failed far few first for foreign from going had
+    has have here how i in incoming instead international is it large largest last latest like me
+    monthly more most my new newest next now of ok old older oldest on one online onto or other out
+    outgoing over overall past pay paycheck pending per please pls posted previous recent recurring
+    refunded regular returned reversed rn same second small smallest so store stores stuff take than
+    that the them then there these thing things third this those to too total under was were what
+    whats when which why with you"""
 )
 
 
@@ -32,7 +35,7 @@ def tagged(question: str, unread: str, names: list[Name]) -> list[Name]:
     brands = [Name("merchant", *brand.span()) for brand in _BRAND.finditer(question)]
     placed, found = _in_a_names_place(unread), list[Name]()
     for kind, start, end in names or brands[:1]:
-        inner = [word for word in _A_WORD.finditer(unread, start, end) if word[0] not in _NO_NAME]
+        inner = [word for word in _A_WORD.finditer(unread, start, end) if _is_telling(word, question)]
         if not inner:
             continue
         start, end = inner[0].start(), inner[-1].end()
@@ -47,6 +50,12 @@ def untagged(question: str, unread: str) -> str:
     if placed := _in_a_names_place(unread):
         return question[slice(*placed)]
     return next((word for word in words(unread) if is_everyday_category(word) and word not in _NO_NAME), "")
+
+
+def _is_telling(word: re.Match[str], question: str) -> bool:
+    return word[0] not in _NO_NAME or (
+        word.start() > 0 and word[0] != "i" and question[word.start()].isupper()
+    )
 
 
 def _in_a_names_place(unread: str) -> tuple[int, int] | None:

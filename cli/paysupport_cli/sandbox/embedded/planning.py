@@ -36,6 +36,7 @@ _ANOTHER_PAYMENT = re.compile(
     r"|some\w*|payments|charges|transactions)\b"
 )
 _AWAITS_A_REFUND = re.compile(r"(?i)\b(?:when|how (?:long|soon))\b.{0,60}\b(?:refund|money back).*")
+_A_BARE_SUM = re.compile(r"(?<![\w/-])\d[\d,]{1,8}\b(?![/%-]| (?:day|week|month))")
 _GETS_PAID = re.compile(r"(?i)\b(?:(?:get|be|am i|getting) paid|pay ?(?:day|che\w+)|salary|direct deposit)\b")
 _CANCELS = re.compile(r"(?i)\b(?:cancel|stop|end|unsubscribe)\b(?!.*\b(?:payment|transfer|order|purchase)\b)")
 
@@ -128,7 +129,10 @@ def _ahead(clause: Clause, today: date) -> Arguments:
     day, speaks_of_pay = only_day(clause.text, today), _GETS_PAID.search(clause.text)
     if speaks_of_pay and (not day or re.search(r"(?i)\b(?:when|what day)\b", clause.text)):
         return {"merchant": "paycheck"}
-    return {"until": day} if day else {}
+    # Here a number that is no day is a sum, even with no sign or unit.
+    rest = clause.text.lower().replace(day, "") if day else clause.text
+    figure = None if "amount" in clause.details.arguments else _A_BARE_SUM.search(rest)
+    return ({"until": day} if day else {}) | ({"amount": int(figure[0].replace(",", ""))} if figure else {})
 
 
 def _request(tool: str, clause: Clause, known: Arguments, context: Context) -> Step:

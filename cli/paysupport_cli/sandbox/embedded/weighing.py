@@ -3,6 +3,7 @@
 Alone, "can you flip it so the oldest is first?" is about nothing that a bank knows.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -50,6 +51,12 @@ def _evidence(clause: Clause, context: Context) -> Iterator[Weights]:
         yield {context.last.name: 3, "follow_up": 2}
     if details.points_back:
         yield {"out_of_scope": 0.2, "other_banking": 0.3}
+    if "order" in details.arguments:
+        yield {"out_of_scope": 0.01}
+    if details.names:
+        yield {"get_balance": 0.2}
+    if context.last.name == "get_forecast" and re.search(r"(?i)\bif\b.*\d", clause.text):
+        yield {"get_forecast": 30}
     if context.last.name == "get_payment_status" and not details.names:
         yield {"what_next": 6}
     has_a_detail = details.arguments or details.names or details.unit_before or details.paid_for

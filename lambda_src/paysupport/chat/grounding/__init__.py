@@ -18,6 +18,7 @@ from paysupport.agent.tools import ACCOUNT_ID, Tool, ToolError
 from paysupport.bank.conversations import Exchange
 from paysupport.bank.merchants import names_merchant
 from paysupport.bank.periods import Period
+from paysupport.bank.search import names_in
 from paysupport.bank.words import words
 from paysupport.chat.customer_words import handoff_reason
 from paysupport.chat.english import english
@@ -117,6 +118,9 @@ class Grounding:
                 return grounded_count(value, self._typed)
             case Clue.REFERENCE:
                 return self._reference(str(value), results)
+            case Clue.NAME if Clue.EXCLUSION in clues and not as_typed(str(value), self._as_sent):
+                each = (self._name(one, results, account_id) for one in names_in(str(value)))
+                return ", ".join(filter(None, each)) or None  # a follow-up may add to an earlier one
             case Clue.NAME:
                 return self._name(str(value), results, account_id)
             case Clue.AMOUNT:
