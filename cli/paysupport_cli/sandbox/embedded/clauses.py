@@ -99,6 +99,8 @@ def _stands_alone(piece: Clause) -> bool:
 def _is_new_request(earlier: Clause, later: Clause) -> bool:
     first, second = earlier.route.name, later.route.name
     both_ask = bool(_ASKS.match(earlier.text) and _ASKS.match(later.text))
+    if first in _TROUBLE and later.text.lower().startswith("so "):  # "..., so why is there a charge?"
+        return False
     if first == second:
         return both_ask and (_particulars(later) or earlier.route.detail != later.route.detail)
     if _is_urgent(later) or (_is_urgent(earlier) and second == "propose_dispute" and _particulars(later)):

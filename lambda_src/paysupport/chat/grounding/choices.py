@@ -24,7 +24,8 @@ _MORE = r"(?:\bover\b(?! the [a-z])|above|exceed|(?:more|bigger|larger|greater|h
 _LESS = r"(?:under|below|(?:less|smaller|lower|cheaper) than)"
 _UNLESS_DENIED = r"(?<!no )(?<!not )(?<!n't )"
 _TWICE = (
-    r"(?:charg|bill|pa[iy]|debit|took|taken|went|gone|show|appear|same)[^.,]{0,40}(?:twice|two times|2x|2 times)"
+    r"(?:charg|bill|pa[iy]|debit|took|taken|went|gone|show|appear|same)[^.,]{0,40}"
+    r"(?:twice|two times|2x|2 times)"
     r"|double(?![ -]check)|duplicat|two (?:\w+ )?(?:charges|payments)"
 )
 
