@@ -51,11 +51,11 @@ def ask(
     user: User,
     account: AccountId = None,
     conversation: ConversationId = None,
-    language: Language = None,
     as_json: AsJson = False,
     model: ModelName = None,
     model_url: ModelUrl = None,
     data: Data = DEFAULT_DATA,
+    language: Language = None,
 ) -> None:
     """Ask one question as a sandbox customer."""
     with open_sandbox(data) as sandbox, sandbox.api(model, url=model_url) as running:
@@ -76,10 +76,10 @@ def chat(
     user: User,
     account: AccountId = None,
     conversation: ConversationId = None,
-    language: Language = None,
     model: ModelName = None,
     model_url: ModelUrl = None,
     data: Data = DEFAULT_DATA,
+    language: Language = None,
 ) -> None:
     """Hold a conversation as a sandbox customer."""
     with (

@@ -31,8 +31,8 @@ class Turn(Struct, frozen=True, forbid_unknown_fields=True):
     never: list[str] = []
     proposes: str = ""  # an expression: the payments, any one of which it should propose to dispute
     hands_off: Literal["urgent", "routine"] | None = None
-    language: str = ""  # of the reply
     secrets: list[str] = []  # in `ask`, and to be found nowhere else
+    language: str = ""  # of the reply
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,8 @@ def _continues(word: str, before: str, after: str) -> bool:
         return bool(re.search(r"\b(?!may)[a-z]{3,4}$", before) and re.match(r" ?\d", after))
     if word in ("through", "thru"):  # not "it went through yesterday"
         return not re.search(r"\b(?:go|goes|going|gone|went|c[ao]mes?|coming|put|got) (?:\w+ )?$", before)
+    if word == "up":  # "up to March", but not "add up to"
+        return not re.search(r"\b(?:add|adds|added|adding) $", before)
     if word.isdigit() and (_AFTER_AN_AMOUNT.match(after) or _BEFORE_AN_AMOUNT.search(before)):
         return False
     if word in ("in", "for", "from", "during") and re.search(r"\b(?:one|first|second|third|\d\d?) $", before):

@@ -21,7 +21,8 @@ _KINDS = {
     "checking": r"(?<!\bjust )(?<!\bam )(?<!\bwas )(?<!'m )che(?:ck|qu)ing"
     r"(?! (?:in|on|if|whether|that|my|the)\b)|current account",
     "savings": r"savings|saving account",
-    "credit_card": r"credit ?card|card account",
+    "credit_card": r"credit ?card|card account|available credit|credit (?:line|limit|available)|(?<=owe on the )card"
+    r"|(?<=owe on my )card",
     "loan": r"(?<!payday )loan",
 }
 _ALL = re.compile(
@@ -68,6 +69,8 @@ class AccountChoice:
     def __call__(self, tool: Tool, arguments: dict[str, Any], is_alone: bool) -> Placed:
         asked = self._named_in(str(arguments.get(ACCOUNT) or ""), by_id=False)
         named = self._named_in(self.message, by_id=True)
+        if tool.name == "get_balance" and self._adds_to_the_last_balance():
+            named = [id for id in self.own_ids if not named or id in named or id in self._before]
         rest = {name: value for name, value in arguments.items() if name != ACCOUNT}
         if named:
             rest = {name: value for name, value in rest.items() if not self._repeats(name, value, named)}
@@ -103,7 +106,10 @@ class AccountChoice:
     def _own_names(self, account_id: str, by_id: bool) -> str:
         name = account_name(self.accounts, account_id).lower()
         without_kind = re.sub(rf" (?:{'|'.join(_KINDS.values())}|account)$", "", name)
-        names = {name, without_kind if " " in without_kind else name} - {account_id.lower()}
+        first, *_, last = f"{name} {name.split()[-1]}".split()  # "the cashback card"
+        names = {name, without_kind if " " in without_kind else name, f"{first} {last}"} - {
+            account_id.lower()
+        }
         return "|".join(map(re.escape, names | ({account_id.lower()} if by_id else set())))
 
     def _repeats(self, argument: str, value: Any, named: list[str]) -> bool:
@@ -119,13 +125,19 @@ class AccountChoice:
                 told = AccountWords.not_held(kind=AccountWords[kind](), accounts=self._listed())
                 raise ToolError("no_such_account", "The customer has no such account.", told)
 
-    def _carried_over(self, asked: list[str]) -> list[str]:
+    @property
+    def _before(self) -> list[str]:
+        """The accounts of the last answer."""
+        read = [id for exchange in self.earlier[-1:] for id in exchange.account_ids if id in self.own_ids]
+        return read or [self.default]
+
+    def _adds_to_the_last_balance(self) -> bool:
         was_a_balance = any(call.tool == "get_balance" for last in self.earlier[-1:] for call in last.calls)
-        if was_a_balance and len(asked) > 1 and asks_for_them_together(self.message):
-            return asked
-        before = [id for exchange in self.earlier[-1:] for id in exchange.account_ids if id in self.own_ids]
-        if before and (is_a_follow_up(self.message) or (asked and set(asked) <= set(before))):
-            return [id for id in before if id in asked] or before
+        return was_a_balance and asks_for_them_together(self.message)
+
+    def _carried_over(self, asked: list[str]) -> list[str]:
+        if is_a_follow_up(self.message) or (asked and set(asked) <= set(self._before)):
+            return [id for id in self._before if id in asked] or self._before
         return [self.default]
 
     def _where_it_could_be(self, usual: list[str], arguments: dict[str, Any]) -> list[str]:
@@ -133,7 +145,9 @@ class AccountChoice:
         is_borrowed = arguments.get("topic") == "due" or (not arguments and _OWES.search(self.message))
         kinds = BORROWING if is_borrowed else ("savings",) if _EARNS_INTEREST.search(self.message) else ()
         fitting = [id for id in self.own_ids if id in self.accounts and self.accounts[id].kind in kinds]
-        return fitting if fitting and set(usual).isdisjoint(fitting) else usual
+        if not fitting or set(usual) & set(fitting):
+            return usual
+        return [id for id in fitting if id in self._before] or fitting
 
     def _holding(self, reference: str, chosen: list[str]) -> list[str]:
         discussed = (id for exchange in self.earlier for id in exchange.account_ids if id in self.own_ids)

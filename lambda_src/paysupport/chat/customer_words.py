@@ -19,7 +19,7 @@ _BESIDE_MORE = word_set(
 )
 _FOLLOWS_ON = (
     r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
-    r"|\b(?:it|its|that|those|them|there(?=\W*$)|instead|(?:first|second|third|last|other) one|before)\b"
+    r"|\b(?:it|its|that|those|them|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)|instead|(?:first|second|third|last|other) one|before)\b"
 )
 _POINTS_BACK = (
     r"\b(?:it|that|they|the money|my money|money back|try again)\b"
@@ -28,7 +28,7 @@ _POINTS_BACK = (
 _TOGETHER = (
     r"^(?!.*\b(?:spen[dt]|paid|fees?|earn))"
     r".*\b(?:(?:all ?|them |both |everything )together|combined|both|between the two"
-    r"|add (?:\w+ ){0,2}up|total\W*$)"
+    r"|add (?:\w+ ){0,2}up|(?:add|plus) .*\b(?:that|it)\b|total\W*$)"
 )
 _SHORTEST_QUESTION_WORDS = 3
 

@@ -5,8 +5,10 @@ from typing import ClassVar
 
 from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
+from paysupport.bank.ledger import BORROWING
 from paysupport.bank.money import Money
 from paysupport.tools.context import Context
+from paysupport.tools.forecast_words import AskAheadWords
 from paysupport.wording.blocks import Block, Button, Row, button
 from paysupport.wording.catalogue import Wording
 from paysupport.wording.facts import Fact, card
@@ -24,11 +26,17 @@ class BalanceWords(Wording):
     current_brief = "The current balance is {amount}."
     held = "{amount} is on hold for pending payments in {account}, as of {when}."
     held_brief = "{amount} is on hold for pending payments."
+    owed = "You owe {amount} on {account}, as of {when}."
+    owed_brief = "You owe {amount}."
+    credit = "The available credit on {account} is {amount}, as of {when}."
+    credit_brief = "The available credit is {amount}."
     available_unknown = "I don't have a figure for how much of that is available to spend."
     stale = "That is the latest I have, and it may be out of date."
     stale_label = "May be out of date"
     available_label = "Available balance"
     current_label = "Current balance"
+    owed_label = "Owed"
+    credit_label = "Available credit"
     held_label = "On hold"
     as_of_label = "As of {when}"
     ask_held = "What is on hold?"
@@ -47,6 +55,7 @@ class AccountBalance(FactSheet, kw_only=True):
     as_of: date | None = None
     as_of_time: str = ""  # in the bank's time zone
     stale: bool = False
+    borrowed: bool | None = None  # a loan or a credit card
 
     def facts(self) -> list[Fact]:
         if self.as_of is None or not (self.available or self.current):
@@ -55,6 +64,8 @@ class AccountBalance(FactSheet, kw_only=True):
         when = SpellingWords.moment(time=self.as_of_time, date=day) if self.as_of_time else day
         held = self.pending if self.pending and self.pending.minor else None
         amounts = {"available": self.available, "current": self.current, "held": held}
+        if self.borrowed and self.current and self.current.minor <= 0:
+            amounts = {"owed": abs(self.current), "credit": self.available, "held": held}
         known = {name: amount for name, amount in amounts.items() if amount}
         return [
             Fact(
@@ -70,6 +81,9 @@ class AccountBalance(FactSheet, kw_only=True):
         ]
 
     def suggestions(self) -> list[Button]:
+        if self.borrowed:
+            due = button(AskAheadWords.due(), "get_account_details", topic="due")
+            return [due, button(BalanceWords.ask_latest(), "list_transactions")]
         held = [button(BalanceWords.ask_held(), "list_transactions", status="pending")]
         return [
             *(held if self.pending and self.pending.minor else []),
@@ -119,4 +133,5 @@ def get_balance(context: Context, account_id: str) -> AccountBalance:
         as_of=local.date(),
         as_of_time="" if balance.date_only else spell_time(local),
         stale=context.now - balance.as_of > timedelta(minutes=context.settings.balance_stale_minutes),
+        borrowed=True if account and account.kind in BORROWING else None,
     )

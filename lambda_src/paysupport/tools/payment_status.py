@@ -116,7 +116,7 @@ class PaymentStatus(FactSheet, kw_only=True):
             return [button(AskOfPaymentWords.checks(), "list_transactions", kind="check")]
         if payment := self._only:
             return _about(payment)
-        return [] if self.payments else [button(AskOfPaymentWords.recent(), "list_transactions")]
+        return [button(AskOfPaymentWords.recent(), "list_transactions")]
 
     @property
     def _only(self) -> Explained | None:

@@ -17,7 +17,7 @@ export function steppedLine(points) {
     "div.picture",
     { role: "img", "aria-label": spoken },
     el("div.levels", levels.map((level) => levelLabel(level, scale))),
-    shape("svg", { class: "plot" }, ...levels.map((level) => rule(level, scale)), line(points, scale), ...marked.map((point) => ring(point, scale))),
+    shape("svg", { class: "plot", "aria-hidden": "true" }, ...levels.map((level) => rule(level, scale)), line(points, scale), ...marked.map((point) => ring(point, scale))),
     el("div.days", el("span", first.label), last.x > first.x && el("span", last.label)),
   );
   return el("div.stepped", picture, marked.map(legend));

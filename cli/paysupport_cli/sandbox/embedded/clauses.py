@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import pairwise
 
@@ -33,10 +33,13 @@ _ASKS = re.compile(
     r"(?i)(?:please )?(?:wh\w+|hows?|is|are|was|were|do|does|did|has|have|any|show|list|tell)\b"
 )
 _ORDERS = re.compile(r"(?i)(?:please )?(?:show|list|check|tell)\b")
-_TELLS = re.compile(r"(?i)(?:i|we|there|the|it|but)\b(?! want| need|'d like| would like)")
+_TELLS = re.compile(
+    r"(?i)(?:i|we|there|the|it|but|(?!check|spend|pend|rout|upcom|recurr)\w+ing)\b(?! want| need|'d like| would like)"
+)
 # A complaint wanders among these as it is told: "I was charged twice. How do I get a refund?"
 _TROUBLE = {"get_payment_status", "review_charges", "search_policy", "propose_dispute", "request_human"}
 _OFTEN_MISSPELT = word_set("balance interest statement transactions payment pending routing savings declined")
+_TOTALS = ("summarize_spending", "list_transactions")
 _DECLINED = {"out_of_scope", "other_banking"}
 
 
@@ -92,7 +95,7 @@ def _stands_alone(piece: Clause) -> bool:
         return False
     if piece.route.name in _TROUBLE:
         return True
-    # "I checked my balance" sets the scene and asks for nothing.
+    # "I checked my balance" and "Balancing my checkbook" set the scene, and ask for nothing.
     return piece.route.name in {*PARAMETERS, "move_money"} and not _TELLS.match(piece.text)
 
 
@@ -101,6 +104,8 @@ def _is_new_request(earlier: Clause, later: Clause) -> bool:
     both_ask = bool(_ASKS.match(earlier.text) and _ASKS.match(later.text))
     if first in _TROUBLE and later.text.lower().startswith("so "):  # "..., so why is there a charge?"
         return False
+    if first in _TROUBLE and second in _TOTALS and not (later.details.arguments or later.details.names):
+        return False  # "I gave her check 1040. How much was it?"
     if first == second:
         return both_ask and (_particulars(later) or earlier.route.detail != later.route.detail)
     if _is_urgent(later) or (_is_urgent(earlier) and second == "propose_dispute" and _particulars(later)):
@@ -116,7 +121,12 @@ def _better_of(story: Clause, request: Clause) -> Clause:
     """The whole story knows best, unless its other parts drown a plain question or an emergency."""
     if _is_urgent(request) and story.route.name != "request_human":
         return request
-    return request if story.route.name in _DECLINED and _ASKS.match(request.text) else story
+    if not _ASKS.match(request.text) or story.route.name == "request_human":
+        return story
+    if story.route.name in _DECLINED:
+        return request
+    # A plain question knows best what it asks, though its story may hold the details.
+    return story if request.route.name in _TROUBLE else replace(story, route=request.route)
 
 
 def _is_urgent(clause: Clause) -> bool:

@@ -42,13 +42,13 @@ _LIMIT = re.compile(
     rf"|\b({COUNT}) (?:most|latest|last|\w+est)\b"
 )
 _ONLY_LATEST = re.compile(
-    r"\bi last\b(?! g[eo]t paid)|\bsingle\b"
+    r"\bi last\b(?! g[eo]t paid)|\b(?:single|last time|which one)\b"
     r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
 )
 _COMPARES = re.compile(r"\b(?:than(?! usual| normal| \W?\d)|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
 _POINTS_BACK = re.compile(
-    r"\b(?:it|they|them|those|there(?=[?.!]*$)|(?:that|this)"
+    r"\b(?:it|they|them|those|each|ones|which one|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)|(?:that|this)"
     r"(?= (?:one|payment|charge|transaction|go|get|in|add|is|was|wasn't|\w+ed)\b|'s|[?.!]*$))\b"
 )
 
@@ -89,7 +89,7 @@ _CHOICES = {
     },
     "order": {
         "smallest": r"(?<!to )(?<!to the )(?:smallest|cheapest|lowest|least expensive)|low to high",
-        "largest": r"biggest|largest|highest|most expensive|priciest",
+        "largest": r"biggest|largest|highest|most expensive|priciest|costs? (?:me )?the most",
         "oldest": r"oldest|earliest|chronological(?:ly)?",
     },
     "group_by": {
@@ -199,9 +199,10 @@ def _periods(unread: _Unread) -> Arguments:
         return {"period": periods[0].name, "compare_to": f"last {unit[1]}"}
     if len(periods) == 1 and _COMPARES.search(text[: periods[0].start]):
         return {"compare_to": periods[0].name}
-    return {
-        argument: period.name for argument, period in zip(("period", "compare_to"), periods, strict=False)
-    }
+    names = [period.name for period in periods]
+    if len(names) > 1 and not re.search(r"\b(?:and|or|to)\b", text) and not _COMPARES.search(text):
+        return {"period": names[-1]}  # the first was part of a story
+    return dict(zip(("period", "compare_to"), names, strict=False))
 
 
 def _position(found: re.Match[str] | None) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from paysupport.wording.spelling import MONTHS
 from paysupport_cli.sandbox.embedded.clauses import Clause
 from paysupport_cli.sandbox.embedded.context import IDENTIFIERS, NAMES, Context, Step
 from paysupport_cli.sandbox.embedded.periods import clarified
@@ -9,6 +10,7 @@ from paysupport_cli.sandbox.embedded.tools import Arguments, arguments_for
 
 _FIGURE = re.compile(r"\b(\d{2,6})\b(?: (days|weeks|months))?")
 _SINCE_THEN = re.compile(r"(?i)\b(?:since|after) (?:then|that)\b")
+_A_MONTH = re.compile(rf"\b(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*")
 _ALSO = re.compile(r"(?i)\b(?:too|also|as well|either)\b")
 
 
@@ -53,11 +55,14 @@ def _completed(clause: Clause, known: Arguments, context: Context) -> Arguments:
             return {"until" if context.last.name == "get_forecast" else "period": figure[0]}
         was_a_check = str(last.get("reference")).startswith("check ")
         return {"reference": f"check {figure[1]}"} if was_a_check else known or {"amount": int(figure[1])}
+    earlier = str(last.get("period", last.get("since", "")))
     if "period" in known:
-        return known | {"period": clarified(str(last.get("period", last.get("since"))), str(known["period"]))}
-    if _SINCE_THEN.search(clause.text) and "period" in last:
-        _, bound, day = str(last["period"]).rpartition("before ")
-        return known | {"period": f"since {day}" if bound else f"after {day}"}
+        period, month = clarified(earlier, str(known["period"])), _A_MONTH.search(earlier)
+        is_only_days = re.search(r"\d(?:st|nd|rd|th)$", period) and not _A_MONTH.search(period)
+        return known | {"period": f"{period} of {month[0]}" if month and is_only_days else period}
+    if _SINCE_THEN.search(clause.text) and earlier and not earlier.startswith(("since ", "after ")):
+        day = re.sub(r"^.*\b(?:before|prior to) ", "", earlier)
+        return known | {"period": f"after {day}" if day == earlier else f"since {day}"}
     if "exclude" in last and _ALSO.search(clause.text) and (named := known.keys() & NAMES):
         return {"exclude": known[named.pop()]}
     return known

@@ -15,6 +15,7 @@ _PLACES = re.compile(
     r"\b(?:spen[dt]|spending|pa(?:y|id|yments?)|sen[dt]|bought|buy|transactions?|purchases?|charges?|expenses?"
     r"|amount|money)\b(?: in total| altogether|[ \0]*\0)? (?:on|at|in|to|for|with|from) (?:(?:my|the|our) )?"
     r"([\w'&. -]+)|\bthe ([a-z]+) one\b|^(?:(?:ok|and|what about|how about) )*(?:the )?([a-z'&]+)\?$"
+    r"|^(?:(?:ok|k),? )?(?:and|what about|how about|same for)(?: at| on| for)? ([\w'& ]+)\W*$"
     r"|\b(?:show(?: me)?|list|my|all|any) ([a-z'&]+) (?:charges|purchases|transactions|payments)\b"
 )
 _NO_NAME = word_set(

@@ -37,6 +37,7 @@ _ANOTHER_PAYMENT = re.compile(
 )
 _AWAITS_A_REFUND = re.compile(r"(?i)\b(?:when|how (?:long|soon))\b.{0,60}\b(?:refund|money back).*")
 _A_BARE_SUM = re.compile(r"(?<![\w/-])\d[\d,]{1,8}\b(?![/%-]| (?:day|week|month))")
+_GOES_ON = re.compile(r"(?i)(?:ok\w*\W+)?(?:now|same|only|just|(?:what|how) about|and (?:the|in|for))\b")
 _GETS_PAID = re.compile(r"(?i)\b(?:(?:get|be|am i|getting) paid|pay ?(?:day|che\w+)|salary|direct deposit)\b")
 _CANCELS = re.compile(r"(?i)\b(?:cancel|stop|end|unsubscribe)\b(?!.*\b(?:payment|transfer|order|purchase)\b)")
 
@@ -140,7 +141,8 @@ def _request(tool: str, clause: Clause, known: Arguments, context: Context) -> S
         known = {"period": known["compare_to"]} | known
     only_compares = known.keys() - {"direction"} == {"compare_to"}  # "compared to last year"
     points_back = clause.details.points_back or only_compares or _is_of_the_same_payment(clause, context)
-    if points_back and not known.keys() & IDENTIFIERS:
+    goes_on = tool == context.last.name and _GOES_ON.match(clause.text)
+    if (points_back or goes_on) and not known.keys() & IDENTIFIERS:
         known = context.subject(tool) | known
     detail = clause.route.detail if tool == clause.route.name else ""
     # A guessed status would hide a named payment that is in another state.

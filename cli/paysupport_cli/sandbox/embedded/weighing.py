@@ -16,12 +16,18 @@ from paysupport_cli.sandbox.embedded.heads import STAKES, Route
 
 Weights = dict[str, float]
 
+_OF_A_BANK = re.compile(r"(?i)\b(?:a charge|charges|charged me|posted yet|transactions?|withdrawals?)\b")
+_MINE = re.compile(r"(?i)\bmy\b")
+_AHEAD = re.compile(
+    r"(?i)\b(?:will|i'?ll|next|enough|afford|coming|due|going to|gonna|can i|could i|when|left|make it)\b"
+)
 _A_TOTAL: Weights = {"summarize_spending": 8, "follow_up": 8}
 # How much likelier a detail makes each route.
 _BY_DETAIL: dict[str, Weights] = {
     "reference": {"get_payment_status": 20, "propose_dispute": 20, "follow_up": 20},
     "amount": {"out_of_scope": 0.3, "review_charges": 0.3},
     "order": {"list_transactions": 6, "follow_up": 6},
+    "limit": {"list_transactions": 4, "follow_up": 4},
     "status": {"out_of_scope": 0.1},
     "account": {"get_balance": 2, "follow_up": 6, "out_of_scope": 0.1},
     "exclude": _A_TOTAL,
@@ -41,8 +47,14 @@ def weighed(clause: Clause, context: Context) -> Route:
 def _evidence(clause: Clause, context: Context) -> Iterator[Weights]:
     details = clause.details
     yield from (_BY_DETAIL.get(name, {}) for name in details.arguments)
-    if only_choice(Clue.DETAIL, clause.text) in ("routing", "statement") and not details.names:
+    if only_choice(Clue.DETAIL, clause.text) and not details.names:
         yield {"get_account_details": 5}
+    if _OF_A_BANK.search(clause.text) or (
+        details.names and "period" in details.arguments and _MINE.search(clause.text)
+    ):
+        yield {"out_of_scope": 0.05}
+    if "period" in details.arguments and not _AHEAD.search(clause.text):
+        yield {"get_forecast": 0.2}
     if not context.calls:
         return
     if details.unit_before:

@@ -117,7 +117,7 @@ class Grounding:
             case Clue.COUNT:
                 return grounded_count(value, self._typed)
             case Clue.REFERENCE:
-                return self._reference(str(value), results)
+                return self._reference(str(value), results, account_id)
             case Clue.NAME if Clue.EXCLUSION in clues and not as_typed(str(value), self._as_sent):
                 each = (self._name(one, results, account_id) for one in names_in(str(value)))
                 return ", ".join(filter(None, each)) or None  # a follow-up may add to an earlier one
@@ -149,7 +149,7 @@ class Grounding:
         term, typed = (value, self._as_sent) if is_a_name else (english(value), self._typed)
         return grounded_name(term, typed, self._shown(results), self.context, account_id)
 
-    def _reference(self, value: str, results: Sequence[Result]) -> str | None:
+    def _reference(self, value: str, results: Sequence[Result], account_id: str) -> str | None:
         lists = [exchange.references for exchange in self.earlier if exchange.references]
         known = [reference for listed in (*lists, *(r.cites() for r in results)) for reference in listed]
         if cited := next((reference for reference in known if words(reference) == words(value)), None):
@@ -161,8 +161,12 @@ class Grounding:
         is_called_one = re.search(
             rf"(?:check|cheque|number|ref\w*) #?{re.escape(value)}", self._typed[0], re.I
         )
-        typed = as_typed(value, self._typed) if is_called_one or _COULD_BE_A_REFERENCE.search(value) else None
-        return by_number.get(value.lstrip("#")) or typed
+        if listed := by_number.get(value.lstrip("#")):
+            return listed
+        typed = as_typed(value, self._typed)
+        if not typed or is_called_one or _COULD_BE_A_REFERENCE.search(value):
+            return typed
+        return typed if self.context.ledger.transaction(account_id, typed[:128]) else None
 
     def _policy_topic(self, query: str) -> str:
         """Policies are searched by their words, so one that neither they nor the customer used is no loss."""

@@ -76,7 +76,7 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
     },
     Clue.DETAIL: {
         "routing": r"routing|\baba\b|account (?:number|no\b)",
-        "limits": r"limit",
+        "limits": r"limit|credit line|\bmax|most i can|(?:per|in a|in one) day",
         "due": r"\bdue\b|minimum payment",
         "statement": r"statement",
         "cards": r"\bcards\b|expir|\bactive\b",

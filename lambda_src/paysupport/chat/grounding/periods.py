@@ -120,7 +120,9 @@ def _is_pieced_together(asked: Period, readings: Sequence[Reading]) -> bool:
     if len(now.certain) > 1:
         return any(each.overlaps(asked) for each in now.certain)
     earlier = [each.period for reading in readings[1:] for each in reading.certain]
-    return any(asked.first in period and asked.end in period for period in earlier) and any(
+    months = {(day.year, day.month) for period in earlier for day in (period.first, period.end)}
+    is_within = any(asked.first in period and asked.end in period for period in earlier)
+    return (is_within or (asked.end.year, asked.end.month) in months) and any(
         each.recurs_as(asked) for each in [*now.certain, *now.doubtful]
     )
 
