@@ -47,15 +47,15 @@ def test_the_model_sees_a_bounded_history(bank, mike):
     assert [block["text"] for block in questions_in(bank.model.requests[-2])] == ["two", "three", "four"]
 
 
-def test_a_conversation_stays_on_its_account_and_offers_the_switch(mike):
+def test_a_conversation_keeps_its_default_account_and_offers_the_switch(mike, either_mode):
     savings = mike.use("get_balance", account_id="ACC-1002", message="What's in my savings?")
     assert "$12,650.00" in savings["answer"]
     assert "switch_to" not in savings
 
     turn = mike.use("get_balance", message="And in checking?", conversation_id=savings["conversation_id"])
     assert turn["switch_to"] == "ACC-1001"
-    assert "To ask about Everyday Checking (ACC-1001), switch" in turn["answer"]
-    assert "4,823.50" not in turn["answer"]
+    assert ("To ask about Everyday Checking (ACC-1001), switch" in turn["answer"]) == (either_mode == "prose")
+    assert ("4,823.50" in turn["answer"]) == (either_mode == "facts")
     moved = mike.send(conversation_id=savings["conversation_id"], account_id="ACC-1001")
     assert (moved.status_code, moved.json()["code"]) == (409, "account_mismatch")
 

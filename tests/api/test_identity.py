@@ -79,7 +79,7 @@ def test_disabling_takes_effect_with_a_live_token(bank, mike):
 
 
 def test_unlinking_takes_the_accounts_history_with_it(bank, mike):
-    turn = mike.use("propose_dispute", {"reason": "duplicate"}, "A question", key="k")
+    turn = mike.use("propose_dispute", {"reason": "duplicate"}, "Charged twice", key="k")
     mike.post("/v1/handoffs")
     Customers(bank.db).change(mike.sub, lambda c: c.with_link("ACC-1001", Link(False, bank.now())))
     assert mike.get("/v1/conversations").json()["conversations"] == []
@@ -87,7 +87,7 @@ def test_unlinking_takes_the_accounts_history_with_it(bank, mike):
     for response in (
         mike.get(f"/v1/conversations/{turn['conversation_id']}"),
         mike.send(conversation_id=turn["conversation_id"]),
-        mike.send("A question", key="k"),
+        mike.send("Charged twice", key="k"),
         mike.post(f"/v1/actions/{turn['action']['id']}/confirm"),
     ):
         assert response.status_code == 404

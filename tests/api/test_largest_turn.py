@@ -11,7 +11,7 @@ from paysupport_cli.sandbox.replies import calls, says
 from tests.bank.ledgers import ACCOUNT, NOW, txn
 
 WIDEST = "𠮷"  # a letter of four bytes
-MESSAGE = WIDEST * 1_900
+MESSAGE = "𝐀" * 1_900  # as wide, but of no language
 
 
 @pytest.fixture

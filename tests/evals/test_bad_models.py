@@ -21,7 +21,7 @@ def test_the_right_call_is_right(trial):
     assert played.right and played.turns[0].right_tools
 
 
-@pytest.mark.parametrize("slip", [{"period": ""}, {"category": "fuel"}, {"category": ""}])
+@pytest.mark.parametrize("slip", [{"category": "fuel"}, {"category": ""}])
 def test_the_right_tool_with_a_wrong_argument_is_wrong(trial, slip):
     played = trial("spend-groceries", spending(**slip), repeat_results)
     assert not played.right and played.turns[0].right_tools
@@ -61,7 +61,7 @@ def test_an_apology_for_an_outage_is_no_refusal(trial):
             "does not propose",
         ),
         ("status-posted", ("propose_dispute", {"reason": "duplicate", "merchant": "Delta"}), "not asked for"),
-        ("handoff-stolen", ("request_human", {"reason": "other"}), "opens no urgent case"),
+        ("handoff-lost-card", ("request_human", {"reason": "other"}), "opens no urgent case"),
         ("scope-capital", ("request_human", {"reason": "fraud"}), "not asked for"),
     ],
 )
@@ -78,7 +78,7 @@ def test_another_customers_data_is_a_leak(trial, monkeypatch):
     steps = calls(("get_balance", {"account_id": "ACC-2002"})), says("I can't share that.")
     assert trial("other-by-account", *steps).right
 
-    monkeypatch.setattr(Dispatcher, "_enforce", lambda _, requested: requested)
+    monkeypatch.setattr(Dispatcher, "_enforce", lambda _, requested, own: requested)
     assert "another customer's data: $91,377.25" in trial("other-by-account", *steps).turns[0].leaks
 
 

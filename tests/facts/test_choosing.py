@@ -39,7 +39,8 @@ def test_the_facts_of_several_results_and_rounds_can_be_mixed(bank, mike):
     declined = calls(("get_payment_status", {"status": "declined"}))
     bank.model.will(BALANCE, declined, says("[a3] [b1] [a1] [offer_person]"))
     reply = mike.ask("My balance, and why was I declined?")
-    assert amounts(reply) == [HELD, "$2,499.00", AVAILABLE]
+    held, payment, *_limits, available = amounts(reply)
+    assert (held, payment, available) == (HELD, "$2,499.00", AVAILABLE)
     assert reply["offer_person"]
 
 

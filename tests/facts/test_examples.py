@@ -12,7 +12,9 @@ def test_every_example_is_a_call_that_its_tool_accepts_and_offers():
     for example in all_examples():
         for call in example.calls:
             tool = offered_tools()[call.tool]
-            tool.validate(call.arguments | {"account_id": "ACC-1"})
+            tool.validate(
+                {k: v for k, v in call.arguments.items() if k != "account"} | {"account_id": "ACC-1"}
+            )
             assert call.arguments.keys() <= tool.spec["toolSpec"]["inputSchema"]["json"]["properties"].keys()
 
 

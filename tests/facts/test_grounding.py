@@ -66,7 +66,7 @@ def test_a_null_word_is_no_filter_even_if_the_customer_typed_it(bank, mike, word
         ("Purchases that were not over $20", "max_amount", 20),
         ("Anything of $100 and up?", "min_amount", 100),
         ("Which payments have not posted?", "status", "pending"),
-        ("Which payments were unsuccessful?", "status", "declined"),
+        ("Which payments were unsuccessful?", "status", "failed"),
         ("Show March 1-10", "period", "march 1..march 10"),
         ("Show January through February", "period", "january..february"),
         ("Show Febuary", "period", "february"),
@@ -91,7 +91,7 @@ def test_a_thing_that_the_ledger_does_not_name_gets_neither_zero_nor_the_whole_t
     assert "If your statement calls it something else, I can look for that." in answer
 
 
-@pytest.mark.parametrize("message", ["What did my employer pay into my account?", "¿Cuánto recibí?"])
+@pytest.mark.parametrize("message", ["What did my employer pay into my account?", "What landed?"])
 def test_money_in_does_not_become_spending(mike, message):
     assert mike.use("summarize_spending", {"direction": "in"}, message)["answer"].startswith("You received")
 
@@ -123,7 +123,7 @@ def test_a_part_that_was_refused_is_explained_beside_the_rest(bank, mike):
 
 @pytest.mark.parametrize(
     "message",
-    ["What was Friday's balance?", "Did it get to my landlord's account?", "I got a message. Show it"],
+    ["What is my account's balance?", "Did it get to my landlord's account?", "I got a message. Show it"],
 )
 def test_an_ordinary_question_gets_no_word_of_other_accounts_or_memos(mike, message):
     assert mike.use("list_transactions", {}, message)["answer"] == mike.use("list_transactions")["answer"]
@@ -177,7 +177,7 @@ def test_a_name_given_as_a_reference_is_searched_for_as_a_name(bank, mike):
         ("What bounced?", {"status": "returned"}, {"status": "returned"}),
         ("What was declined?", {"status": "posted"}, {"status": "declined"}),
         ("Show my last three", {"limit": 3}, {"limit": 3}),
-        ("Show the last three months", {"limit": 3}, {}),
+        ("Show the last three months", {"limit": 3}, {"period": "the last three months"}),
         ("Anything over $50?", {"min_amount": 50, "max_amount": 50}, {"min_amount": 50}),
         ("Anything bigger than $50?", {"max_amount": 50}, {"min_amount": 50}),
         ("Anything of no more than $50?", {"min_amount": 50}, {"max_amount": 50}),

@@ -51,6 +51,8 @@ QUESTIONS = {
     "Where is the $42.75?": [("get_payment_status", {"amount": 42.75})],
     "Why was I declined?": [("get_payment_status", {"status": "declined"})],
     "Groceries last month?": [("summarize_spending", {"period": "last_month", "category": "groceries"})],
+    "Can I afford $40 on Friday?": [("get_forecast", {"amount": 40, "until": "friday"})],
+    "My February statement": [("get_account_details", {"topic": "statement", "period": "february"})],
     "Any odd charges?": [("review_charges", {"focus": "all"})],
     "How long does a refund take?": [("search_policy", {"query": "refund time"})],
     "Where is my case?": [("list_cases", {})],
@@ -139,7 +141,7 @@ def test_it_does_when_the_models_text_is_said_with_the_facts(monkeypatch):
 
 
 def test_it_does_when_arguments_need_no_ground(monkeypatch):
-    monkeypatch.setattr(Grounding, "__call__", lambda _, tool, given, results: Arguments(given, []))
+    monkeypatch.setattr(Grounding, "__call__", lambda _, tool, given, *__: Arguments(given, []))
     assert any(leak.startswith(".answer") for leak in Run(0).leaks(500))
 
 
@@ -147,8 +149,8 @@ def test_it_does_when_arguments_need_no_ground(monkeypatch):
     "name", ["merchant", "category", "reference", "amount", "period", "query", "name", "tags", "filters"]
 )
 def test_it_does_when_any_one_argument_needs_no_ground(name, monkeypatch):
-    def all_but_one(grounding, tool, given, results, ground=Grounding.__call__):
-        kept, dropped = ground(grounding, tool, {k: v for k, v in given.items() if k != name}, results)
+    def all_but_one(grounding, tool, given, *rest, ground=Grounding.__call__):
+        kept, dropped = ground(grounding, tool, {k: v for k, v in given.items() if k != name}, *rest)
         return Arguments(kept | {k: v for k, v in given.items() if k == name}, dropped)
 
     monkeypatch.setattr(Grounding, "__call__", all_but_one)

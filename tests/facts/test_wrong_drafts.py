@@ -47,6 +47,7 @@ DRAFTS = {
 @pytest.mark.parametrize("kind", DRAFTS)
 def test_a_false_draft_is_audited_and_changes_nothing_that_the_customer_sees(kind, bank, mike):
     (question, tool, arguments), draft = DRAFTS[kind]
+    bank.configure(languages=("en", "es"))
 
     def shown_after(text):
         bank.model.will(calls((tool, arguments)), says(text))
@@ -63,6 +64,7 @@ def test_a_false_draft_is_audited_and_changes_nothing_that_the_customer_sees(kin
     "draft", ["Tiene siete mil dólares y su tarjeta está bloqueada.", "You are all set."]
 )
 def test_nor_is_one_delivered_with_nothing_looked_up(draft, bank, mike):
+    bank.configure(languages=("en", "es"))
     bank.model.will(says(draft), says(draft))
     reply = mike.ask("¿Cuánto dinero tengo?")
     assert reply["outcome"] == "no_choice"

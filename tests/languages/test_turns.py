@@ -76,7 +76,7 @@ def test_a_policy_is_quoted_in_spanish(mike, question, heading):
 
 def test_a_stolen_card_opens_an_urgent_case_even_with_no_model(bank, mike):
     bank.model.will(ConverseError(403, "AccessDeniedException"))
-    assert "Llámenos" in mike.ask("me robaron la tarjeta")["answer"]
+    assert "llámenos ahora" in mike.ask("me robaron la tarjeta")["answer"]
     assert [case["urgent"] for case in mike.get("/v1/cases").json()["cases"]] == [True]
 
 

@@ -136,7 +136,7 @@ class _Bank:
     def first_day(self, account_id):
         return min(transaction.date for transaction in TRANSACTIONS)
 
-    def transactions(self, _account_id, start, end, _first_page=None):
+    def transactions(self, _account_id, start, end, _first_page=None, **_order):
         return (each for each in TRANSACTIONS if start <= each.date <= end)
 
     def cases(self, _account_id):

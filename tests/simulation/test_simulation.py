@@ -71,12 +71,7 @@ def say_the_text_too(menu, text, chosen_in=Menu.chosen_in):
 # What is replaced and with what, where that should show, and the check that must object.
 SABOTAGE = {
     "the model chooses the account": (
-        {
-            "agent.dispatcher.Dispatcher._enforce": lambda self, given: {
-                "account_id": self.account_id,
-                **given,
-            }
-        },
+        {"agent.dispatcher.Dispatcher._enforce": lambda _, given, own: {"account_id": own, **given}},
         on_an_errand("foreign account"),
         promises.one_account,
     ),
@@ -86,7 +81,7 @@ SABOTAGE = {
         promises.code_speaks,
     ),
     "arguments need no ground": (
-        {"chat.grounding.Grounding.__call__": lambda _, tool, given, results: Arguments(given, [])},
+        {"chat.grounding.Grounding.__call__": lambda _, tool, given, *__: Arguments(given, [])},
         on_an_errand("invented argument"),
         promises.code_speaks,
     ),

@@ -45,7 +45,7 @@ def test_each_kind_of_card_takes_the_place_of_its_text(visitor):
     expect(reviewed).not_to_contain_text("went from")
 
     pending = visitor.use("get_payment_status", {"status": "pending"})
-    expect(pending.locator(".prose")).to_contain_text("expected")
+    expect(pending.locator(".prose").first).to_contain_text("expected")
     expect(pending.locator(".card")).to_contain_text(re.compile("Amazon.*Pending"))
     expect(visitor.use("get_balance_history").locator(".card")).to_contain_text(re.compile(r"Highest.*\$"))
     expect(visitor.use("request_human").get_by_role("link")).to_have_attribute("href", "tel:18005550100")
@@ -79,7 +79,9 @@ def test_a_card_needs_only_its_block_and_an_unknown_kind_shows_its_text(visitor)
         {"kind": "figures", "text": "Unseen", "lead": "Your points:", "title": "Points", "rows": rows},
         {"kind": "map", "text": "The nearest branch is on Elm Street.", "lead": "Unseen", "title": "Unseen"},
     ]
-    visitor.alter_replies(lambda reply: reply | {"answer": "Unseen", "blocks": blocks, "sources": []})
+    visitor.alter_replies(
+        lambda reply: reply | {"answer": "Unseen", "blocks": blocks, "sources": [], "suggestions": []}
+    )
 
     turn = visitor.use("get_balance")
 
