@@ -21,8 +21,8 @@ _KINDS = {
     "checking": r"(?<!\bjust )(?<!\bam )(?<!\bwas )(?<!'m )che(?:ck|qu)ing"
     r"(?! (?:in|on|if|whether|that|my|the)\b)|current account",
     "savings": r"savings|saving account",
-    "credit_card": r"credit ?card|card account|available credit|credit (?:line|limit|available)|(?<=owe on the )card"
-    r"|(?<=owe on my )card",
+    "credit_card": r"credit ?card|card account|available credit|credit (?:line|limit|available)"
+    r"|(?<=owe on the )card|(?<=owe on my )card",
     "loan": r"(?<!payday )loan",
 }
 _ALL = re.compile(

@@ -19,7 +19,8 @@ _BESIDE_MORE = word_set(
 )
 _FOLLOWS_ON = (
     r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
-    r"|\b(?:it|its|that|those|them|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)|instead|(?:first|second|third|last|other) one|before)\b"
+    r"|\b(?:it|its|that|those|them|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)"
+    r"|instead|(?:first|second|third|last|other) one|before)\b"
 )
 _POINTS_BACK = (
     r"\b(?:it|that|they|the money|my money|money back|try again)\b"

@@ -34,7 +34,8 @@ _ASKS = re.compile(
 )
 _ORDERS = re.compile(r"(?i)(?:please )?(?:show|list|check|tell)\b")
 _TELLS = re.compile(
-    r"(?i)(?:i|we|there|the|it|but|(?!check|spend|pend|rout|upcom|recurr)\w+ing)\b(?! want| need|'d like| would like)"
+    r"(?i)(?:i|we|there|the|it|but|(?!check|spend|pend|rout|upcom|recurr)\w+ing)\b"
+    r"(?! want| need|'d like| would like)"
 )
 # A complaint wanders among these as it is told: "I was charged twice. How do I get a refund?"
 _TROUBLE = {"get_payment_status", "review_charges", "search_policy", "propose_dispute", "request_human"}

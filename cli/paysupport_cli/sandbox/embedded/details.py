@@ -48,7 +48,8 @@ _ONLY_LATEST = re.compile(
 _COMPARES = re.compile(r"\b(?:than(?! usual| normal| \W?\d)|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
 _POINTS_BACK = re.compile(
-    r"\b(?:it|they|them|those|each|ones|which one|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)|(?:that|this)"
+    r"\b(?:it|they|them|those|each|ones|which one|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)"
+    r"|(?:that|this)"
     r"(?= (?:one|payment|charge|transaction|go|get|in|add|is|was|wasn't|\w+ed)\b|'s|[?.!]*$))\b"
 )
 
