@@ -198,6 +198,6 @@ def test_a_model_cannot_leave_the_customer_thinking_that_it_was_filed(bank, mike
 def test_the_case_holds_the_customers_words_and_promises_no_date_in_the_past(bank, mike):
     mike.use("propose_dispute", DOUBLE_CHARGE)
     bank.advance(days=25)
-    filed = decide(mike, mike.use("propose_dispute", DOUBLE_CHARGE, message="I only ordered once")).json()
+    filed = decide(mike, mike.use("propose_dispute", DOUBLE_CHARGE, message="I was charged twice")).json()
     assert "front of our queue" in filed["answer"]
-    assert [exchange.question for exchange in cases_of(mike)[0].transcript] == ["I only ordered once"]
+    assert [exchange.question for exchange in cases_of(mike)[0].transcript] == ["I was charged twice"]

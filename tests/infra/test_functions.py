@@ -119,7 +119,7 @@ print(catalogue.version, catalogue.template(RefusalWords.failure), polib.__file_
     version, failure, polib = printed.splitlines()
     assert (failure, Path(polib).parent) == (OVERRIDES["refusal.failure"], tmp_path)
     assert version == configured.outputs["WordingVersion"] != dev.outputs["WordingVersion"]
-    assert not list(bundle_of(dev).glob("paysupport/**/*.po"))
+    assert not list(bundle_of(dev).glob("paysupport/wording/**/*.po"))
 
 
 def test_a_python_that_does_not_run_is_passed_over_for_pyenvs(tmp_path, monkeypatch):

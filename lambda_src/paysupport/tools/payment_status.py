@@ -183,7 +183,8 @@ def get_payment_status(
             none_found, found, near_match = found.searched, replace(near, searched=found.searched), True
     payments = _explain_all(found, Reader(context, account_id, found.items_read))
     steps = None
-    if len(payments) == 1 and not found.more:
+    # In prose, advice such as "try again" would vouch for a model's promise to do it.
+    if len(payments) == 1 and not found.more and context.settings.answers == "facts":
         only = next(t for t in found.transactions if t.id == payments[0].reference)
         steps = next_steps(only, payments[0].overdue, Reader(context, account_id))
     return fitted(

@@ -43,12 +43,12 @@ _LIMIT = re.compile(
 )
 _ONLY_LATEST = re.compile(
     r"\bi last\b(?! g[eo]t paid)|\b(?:single|last time|which one)\b"
-    r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge)\b"
+    r"|\b(?:last|latest|most recent) (?:[\w']+ )?(?:transaction|payment|purchase|charge|paycheck)\b"
 )
-_COMPARES = re.compile(r"\b(?:than(?! usual| normal| \W?\d)|vs|versus|compared?)\b")
+_COMPARES = re.compile(r"\b(?:(?<!other )than(?! usual| normal| \W?\d)|vs|versus|compared?)\b")
 _BOTH = re.compile(r"\b(?:and|than|vs|versus)\b")
 _POINTS_BACK = re.compile(
-    r"\b(?:it|they|them|those|each|ones|which one|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)"
+    r"\b(?:it|they|them|those|each|which one|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)"
     r"|(?:that|this)"
     r"(?= (?:one|payment|charge|transaction|go|get|in|add|is|was|wasn't|\w+ed)\b|'s|[?.!]*$))\b"
 )

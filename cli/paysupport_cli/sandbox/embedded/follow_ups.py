@@ -9,7 +9,7 @@ from paysupport_cli.sandbox.embedded.periods import clarified
 from paysupport_cli.sandbox.embedded.tools import Arguments, arguments_for
 
 _FIGURE = re.compile(r"\b(\d{2,6})\b(?: (days|weeks|months))?")
-_SINCE_THEN = re.compile(r"(?i)\b(?:since|after) (?:then|that)\b")
+SINCE_THEN = re.compile(r"(?i)\b(?:since|after) (?:then|that)\b")
 _A_MONTH = re.compile(rf"\b(?:{'|'.join(month[:3] for month in MONTHS)})[a-z]*")
 _ALSO = re.compile(r"(?i)\b(?:too|also|as well|either)\b")
 
@@ -60,7 +60,7 @@ def _completed(clause: Clause, known: Arguments, context: Context) -> Arguments:
         period, month = clarified(earlier, str(known["period"])), _A_MONTH.search(earlier)
         is_only_days = re.search(r"\d(?:st|nd|rd|th)$", period) and not _A_MONTH.search(period)
         return known | {"period": f"{period} of {month[0]}" if month and is_only_days else period}
-    if _SINCE_THEN.search(clause.text) and earlier and not earlier.startswith(("since ", "after ")):
+    if SINCE_THEN.search(clause.text) and earlier and not earlier.startswith(("since ", "after ")):
         day = re.sub(r"^.*\b(?:before|prior to) ", "", earlier)
         return known | {"period": f"after {day}" if day == earlier else f"since {day}"}
     if "exclude" in last and _ALSO.search(clause.text) and (named := known.keys() & NAMES):

@@ -1,7 +1,7 @@
 """The merchants and categories in a question: the tagger's, or else whatever stands where one would."""
 
 import re
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from paysupport.bank.categories import is_everyday_category
 from paysupport.bank.words import word_set, words
@@ -24,7 +24,7 @@ _NO_NAME = word_set(
     duplicate each everything exactly expenses extra failed far few first for foreign from going had
     has have here how i in incoming instead international is it large largest last latest like me
     monthly more most my new newest next now of ok old older oldest on one online onto or other out
-    outgoing over overall past pay paycheck pending per please pls posted previous recent recurring
+    outgoing over overall past pay pending per please pls posted previous recent recurring
     refunded regular returned reversed rn same second small smallest so store stores stuff take than
     that the them then there these thing things third this those to too total under was were what
     whats when which why with you"""
@@ -40,6 +40,8 @@ def tagged(question: str, unread: str, names: list[Name]) -> list[Name]:
         if not inner:
             continue
         start, end = inner[0].start(), inner[-1].end()
+        if re.match(r" out\b", unread[end:]) and is_everyday_category(f"{unread[start:end]} out"):
+            end += len(" out")  # "eating out" is not all eating
         if placed and placed[0] <= start and end <= placed[1]:
             start, end = placed
         if not found or found[-1].start != start:
@@ -50,7 +52,13 @@ def tagged(question: str, unread: str, names: list[Name]) -> list[Name]:
 def untagged(question: str, unread: str) -> str:
     if placed := _in_a_names_place(unread):
         return question[slice(*placed)]
-    return next((word for word in words(unread) if is_everyday_category(word) and word not in _NO_NAME), "")
+    categories = (word for word in words(unread) if is_everyday_category(word) and word not in _NO_NAME)
+    capitalised = (
+        question[slice(*word.span())]
+        for word in _A_WORD.finditer(unread)
+        if re.search(r"[a-z] [A-Z][a-z]$", question[: word.start() + 2]) and _could_be_a_name(word)
+    )
+    return next(chain(categories, capitalised), "")
 
 
 def _is_telling(word: re.Match[str], question: str) -> bool:

@@ -7,11 +7,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from paysupport.chat.customer_words import is_a_follow_up
+from paysupport.chat.customer_words import handoff_reason, is_a_follow_up
 from paysupport.chat.grounding.choices import only_choice
 from paysupport.tools.lookup import Clue
 from paysupport_cli.sandbox.embedded.clauses import Clause
 from paysupport_cli.sandbox.embedded.context import Context
+from paysupport_cli.sandbox.embedded.follow_ups import SINCE_THEN
 from paysupport_cli.sandbox.embedded.heads import STAKES, Route
 
 Weights = dict[str, float]
@@ -55,8 +56,13 @@ def _evidence(clause: Clause, context: Context) -> Iterator[Weights]:
         yield {"out_of_scope": 0.05}
     if "period" in details.arguments and not _AHEAD.search(clause.text):
         yield {"get_forecast": 0.2}
+    if handoff_reason(clause.text):
+        yield {"out_of_scope": 0.02}
     if not context.calls:
+        yield {"follow_up": 0.2} if "account" in details.arguments else {}
         return
+    if SINCE_THEN.search(clause.text):
+        yield {"follow_up": 50}
     if details.unit_before:
         yield _A_TOTAL
     if details.points_back or is_a_follow_up(clause.text):
