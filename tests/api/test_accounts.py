@@ -29,6 +29,8 @@ def accounts_read(reply):
         ("Just checking on my balance", [CHECKING]),
         ("What is in my wife's savings?", [CHECKING]),
         ("Can I afford to move $500 to savings?", [CHECKING]),
+        ("my balance, not savings", [CHECKING]),
+        ("all my accounts except savings", [CHECKING]),
     ],
 )
 def test_the_message_decides_the_accounts_whatever_the_model_sends(mike, message, read):
@@ -98,8 +100,45 @@ def test_a_listed_payment_is_found_and_disputed_on_its_own_account(bank, mike):
     )
 
 
-def test_a_kind_of_account_that_the_customer_lacks_is_said_and_nothing_else_is_read(mike):
-    reply = mike.use("get_balance", {}, "What do I owe on my credit card?")
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message", "read", "merchant"),
+    [
+        ("list_transactions", {"merchant": "Amazon"}, "Amazon charges on my credit card", "V", "Amazon"),
+        ("list_transactions", {"direction": "in"}, "What money went into my savings?", "S", None),
+        ("get_forecast", {"merchant": "loan"}, "Will I have enough for my loan payment?", "C", "loan"),
+        ("get_balance", {}, "What is left on my loan?", "L", None),
+        ("get_balance", {}, "What do I owe?", "VL", None),
+    ],
+)
+def test_an_account_is_told_from_a_merchant_or_a_bill(empty_bank, tool, arguments, message, read, merchant):
+    held = {
+        "C": ("Everyday", "checking"),
+        "S": ("Nest Egg", "savings"),
+        "V": ("Amazon Rewards Visa", "credit_card"),
+        "L": ("Wheels", "auto_loan"),
+    }
+    empty_bank.write(
+        [Account(id=id, name=name, kind=kind, currency="USD") for id, (name, kind) in held.items()]
+    )
+    empty_bank.add_customer("kim", *held).use(tool, arguments, message)
+    enforced = [call.enforced for call in empty_bank.events(Round)[0].tools]
+    assert [(each["account_id"], each.get("merchant")) for each in enforced] == [
+        (id, merchant) for id in read
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "message"),
+    [
+        ("get_balance", {}, "What do I owe on my credit card?"),
+        ("get_balance", {}, "What is in checking and on my credit card?"),
+        ("summarize_spending", {"merchant": "Amazon"}, "What did I spend at Amazon on my credit card?"),
+    ],
+)
+def test_a_kind_of_account_that_the_customer_lacks_is_said_and_nothing_is_read(
+    mike, tool, arguments, message
+):
+    reply = mike.use(tool, arguments, message)
     assert reply["answer"].startswith("I don't see a credit card among your accounts.")
     assert reply["sources"] == []
 

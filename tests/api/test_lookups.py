@@ -56,6 +56,13 @@ def test_typing_for_more_continues_the_list(kim, typed):
     assert dollars(kim.ask(typed, conversation_id=first["conversation_id"])) == list(range(11, 31))
 
 
+@pytest.mark.parametrize("typed", ["show all transactions", "what's going on?", "the other one"])
+def test_a_question_that_only_sounds_like_more_goes_to_the_model(kim, typed):
+    first = kim.use("list_transactions")
+    reply = kim.use("get_balance", {}, typed, conversation_id=first["conversation_id"])
+    assert [source["tool"] for source in reply["sources"]] == ["get_balance"]
+
+
 def test_a_payment_that_arrives_between_pages_repeats_no_row(empty_bank, kim):
     first = kim.use("list_transactions")
     today = empty_bank.now().astimezone(empty_bank.settings.zone).date()

@@ -51,7 +51,7 @@ def test_a_large_account_costs_no_more_reads_than_a_small_one(bank, mike, tool):
     assert 0 < large == small < 20
 
 
-@pytest.mark.parametrize("arguments", [{}, {"period": "last_12_months"}])
+@pytest.mark.parametrize("arguments", [{}, {"period": "last_12_months"}, {"merchant": "shop"}])
 def test_a_further_page_costs_the_same_reads_in_a_large_account(bank, mike, arguments):
     (small, _), (large, _) = (
         items_read(bank, mike, size, "list_transactions", arguments, turn_page=True)

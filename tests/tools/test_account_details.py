@@ -59,7 +59,13 @@ def test_says_what_the_feed_gave_or_that_it_gave_none(ask, fed, topic, said):
 
 @pytest.mark.parametrize(
     ("period", "link", "is_instead"),
-    [("november", "11", False), ("november 20", "12", False), ("", "12", False), ("march", "12", True)],
+    [
+        ("november", "11", False),
+        ("november 20", "12", False),
+        ("", "12", False),
+        ("march", "12", True),
+        ("before december", "11", False),
+    ],
 )
 def test_a_statement_is_a_link_to_the_banks_copy(ask, period, link, is_instead):
     december = STATEMENT | {"start": "2026-11-16", "end": "2026-12-15", "url": "https://b.example/12"}

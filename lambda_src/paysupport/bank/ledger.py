@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from paysupport.bank.money import Money
+from paysupport.bank.words import words
 
 # No "#": it separates the parts of a storage key.
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.:/+@=-]{0,127}\Z")]
@@ -15,7 +16,7 @@ Kind = Literal[
     "card", "transfer", "direct_debit", "cash", "check", "deposit", "refund", "fee", "interest", "other"
 ]
 Status = Literal["pending", "posted", "declined", "returned", "reversed", "refunded"]
-BORROWING = ("credit_card", "loan")  # kinds of account
+_BORROWING = {"credit", "loan", "mortgage"}  # in an account's kind, which a bank may call "auto_loan"
 CardKind = Literal["debit", "credit"]
 CardStatus = Literal["active", "locked", "closed"]
 
@@ -32,6 +33,10 @@ class Account(Struct, frozen=True, kw_only=True, omit_defaults=True):
     credit_limit: Money | None = None
     due_on: dt.date | None = None  # of a loan's or a credit card's next payment
     amount_due: Money | None = None  # of a credit card, the minimum
+
+    @property
+    def is_borrowed(self) -> bool:
+        return not _BORROWING.isdisjoint(words(self.kind))
 
 
 class Card(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -1,16 +1,16 @@
 """Which of their own accounts a customer means. It can give none but the session's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from paysupport.agent.dispatcher import Placed
 from paysupport.agent.tools import ACCOUNT, Tool, ToolError
 from paysupport.bank.conversations import Exchange
-from paysupport.bank.ledger import BORROWING
 from paysupport.bank.words import word_set, words
 from paysupport.chat.customer_words import asks_for_them_together, is_a_follow_up
+from paysupport.chat.grounding.names import LEAVING_OUT
 from paysupport.chat.wording import Accounts, account_name
 from paysupport.store.ledger import Ledger
 from paysupport.wording.catalogue import Wording
@@ -40,8 +40,11 @@ _NOT_THE_SUBJECT = re.compile(
     r"(?: \S+){0,3} (?:to|into|towards?) (?:my |our |the )?$"
     r"|\bi (?:\w+ )?(?:put (?:in|aside in)|pa(?:y|id)(?: off)?) (?:my |our |the )?$"
 )
+_LEFT_OUT = re.compile(rf"(?:{LEAVING_OUT}|\bnot) (?:my |our |the )?$")
 _OWES = re.compile(r"\bi (?:still )?owe\b|\bmy debts?\b", re.I)
-_EARNS_INTEREST = re.compile(r"\binterest\b.*\b(?:earn|g[eo]t|ma[dk]e|receiv)|\bearn.*\binterest\b", re.I)
+_EARNS_INTEREST = re.compile(
+    r"\binterest\b.*\b(?:earn|g[eo]t(?! charged)|ma[dk]e|receiv)|\bearn.*\binterest\b", re.I
+)
 _ONLY_AN_ACCOUNT = word_set("my our the all both each and other account accounts")
 _NAMES = ("merchant", "category")
 
@@ -68,14 +71,11 @@ class AccountChoice:
 
     def __call__(self, tool: Tool, arguments: dict[str, Any], is_alone: bool) -> Placed:
         asked = self._named_in(str(arguments.get(ACCOUNT) or ""), by_id=False)
-        named = self._named_in(self.message, by_id=True)
-        if tool.name == "get_balance" and self._adds_to_the_last_balance():
-            named = [id for id in self.own_ids if not named or id in named or id in self._before]
+        named = self._meant(tool, arguments)
         rest = {name: value for name, value in arguments.items() if name != ACCOUNT}
         if named:
             rest = {name: value for name, value in rest.items() if not self._repeats(name, value, named)}
-        elif not any(rest.get(name) for name in _NAMES):  # "my loan payments" may go to another bank
-            self._refuse_a_kind_not_held()
+        self._refuse_a_kind_not_held(" ".join(str(rest[name]) for name in _NAMES if rest.get(name)))
 
         # Beside other calls, a model may mean this one for some of the accounts that the message names.
         chosen = (not is_alone and [id for id in named if id in asked]) or named
@@ -87,19 +87,35 @@ class AccountChoice:
         dropped = [name for name in arguments if name not in rest and (name != ACCOUNT or asked != chosen)]
         return Placed(chosen, rest, [name for name in dropped if arguments[name]])
 
+    def _meant(self, tool: Tool, arguments: dict[str, Any]) -> list[str]:
+        """The accounts that the message asks this call about."""
+        message = self.message
+        if arguments.get("direction") == "in":  # money that went "into savings" is looked for there
+            message = re.sub(r"\b(?:in)?to\b", "in", message)
+        named = self._named_in(message, by_id=True)
+        if tool.name == "get_balance" and self._adds_to_the_last_balance():
+            return [id for id in self.own_ids if not named or id in named or id in self._before]
+        if tool.name == "get_forecast" and arguments.get("merchant"):  # a loan is the bill, and not its payer
+            return [id for id in named if id not in self._borrowed]
+        return named
+
     def _named_in(self, text: str, by_id: bool) -> list[str]:
         text = text.lower().replace("’", "'").replace("_", " ")
         if _THE_OTHERS.search(text):
             return [id for id in self.own_ids if id != self.default]
         if text == "all" or _ALL.search(text):
-            return list(self.own_ids)
-        by_name = {id for id in self.own_ids if _is_the_subject(self._own_names(id, by_id), text)}
+            left_out = self._mentioned(text, by_id, _is_left_out)
+            return [id for id in self.own_ids if id not in left_out]
+        return self._mentioned(text, by_id, _is_the_subject)
+
+    def _mentioned(self, text: str, by_id: bool, is_meant: Callable[[str, str], bool]) -> list[str]:
+        by_name = {id for id in self.own_ids if is_meant(self._own_names(id, by_id), text)}
         # "Holiday Savings" names that account, and not every one of its kind.
         kinds_named = {self.accounts[id].kind for id in by_name if id in self.accounts}
         by_kind = {
             account.id
             for account in self.accounts.values()
-            if account.kind not in kinds_named and _is_the_subject(_said_for(account.kind), text)
+            if account.kind not in kinds_named and is_meant(_said_for(account.kind), text)
         }
         return [id for id in self.own_ids if id in by_name | by_kind]
 
@@ -113,17 +129,27 @@ class AccountChoice:
         return "|".join(map(re.escape, names | ({account_id.lower()} if by_id else set())))
 
     def _repeats(self, argument: str, value: Any, named: list[str]) -> bool:
-        """Models give the account as the merchant, too."""
+        """Models give the account as the merchant, too. But "Amazon" is not "Amazon Rewards Visa"."""
         known = [self.accounts[id] for id in named if id in self.accounts]
-        theirs = {word for account in known for word in words(f"{account.name} {account.kind} {account.id}")}
+        kinds = {word for account in known for word in words(account.kind)}
+        names = {word for account in known for word in words(f"{account.name} {account.id}")}
+        theirs = kinds | names if self._named_in(str(value), by_id=True) else kinds
         return argument in _NAMES and set(words(str(value))) <= theirs | _ONLY_AN_ACCOUNT
 
-    def _refuse_a_kind_not_held(self) -> None:
+    def _refuse_a_kind_not_held(self, searched_for: str) -> None:
         """Or "what do I owe on my credit card?" would be answered with another account's balance."""
+        # A search for "my loan payments" is no such question: they may go to another bank.
+        before = "(?:in|on|with) (?:my|our)" if searched_for else "(?:my|our|in|on|and)"
+        known = " ".join([searched_for, *(f"{each.name} {each.kind}," for each in self.accounts.values())])
         for kind, said in _KINDS.items():
-            if self.accounts and _is_the_subject(rf"(?:my|our|in|on|and) (?:{said})", self.message.lower()):
+            is_lacking = self.accounts and not re.search(said, known.lower().replace("_", " "))
+            if is_lacking and _is_the_subject(rf"{before} (?:{said})", self.message.lower()):
                 told = AccountWords.not_held(kind=AccountWords[kind](), accounts=self._listed())
                 raise ToolError("no_such_account", "The customer has no such account.", told)
+
+    @property
+    def _borrowed(self) -> list[str]:
+        return [id for id in self.own_ids if id in self.accounts and self.accounts[id].is_borrowed]
 
     @property
     def _before(self) -> list[str]:
@@ -142,9 +168,10 @@ class AccountChoice:
 
     def _where_it_could_be(self, usual: list[str], arguments: dict[str, Any]) -> list[str]:
         """Interest is earned on savings, and only what is borrowed is owed, whichever account is open."""
-        is_borrowed = arguments.get("topic") == "due" or (not arguments and _OWES.search(self.message))
-        kinds = BORROWING if is_borrowed else ("savings",) if _EARNS_INTEREST.search(self.message) else ()
-        fitting = [id for id in self.own_ids if id in self.accounts and self.accounts[id].kind in kinds]
+        if arguments.get("topic") == "due" or (not arguments and _OWES.search(self.message)):
+            fitting = self._borrowed
+        else:
+            fitting = self._named_in("savings", by_id=False) if _EARNS_INTEREST.search(self.message) else []
         if not fitting or set(usual) & set(fitting):
             return usual
         return [id for id in fitting if id in self._before] or fitting
@@ -169,11 +196,23 @@ def kinds_asked_about(message: str) -> list[str]:
 
 
 def _said_for(kind: str) -> str:
-    return _KINDS.get(kind, re.escape(kind.lower().replace("_", " ")))
+    """A bank's own kind, such as "auto_loan", goes by that and by "loan"."""
+    spelled = kind.lower().replace("_", " ")
+    usual = [said for said in _KINDS.values() if re.search(said, spelled)]
+    return _KINDS.get(kind) or "|".join([re.escape(spelled), *usual])
 
 
 def _is_the_subject(pattern: str, text: str) -> bool:
-    mentions = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text) if pattern else ()
     return any(
-        not _NOT_THE_SUBJECT.search(text[max(0, each.start() - 80) : each.start()]) for each in mentions
+        not (_NOT_THE_SUBJECT.search(lead) or _LEFT_OUT.search(lead)) for lead in _leads_to(pattern, text)
     )
+
+
+def _is_left_out(pattern: str, text: str) -> bool:
+    return any(map(_LEFT_OUT.search, _leads_to(pattern, text)))
+
+
+def _leads_to(pattern: str, text: str) -> list[str]:
+    """The words before each mention."""
+    mentions = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text) if pattern else ()
+    return [text[max(0, each.start() - 80) : each.start()] for each in mentions]

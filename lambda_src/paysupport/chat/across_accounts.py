@@ -11,7 +11,6 @@ from paysupport.agent.results import Result
 from paysupport.agent.tools import ACCOUNT, ACCOUNT_ID
 from paysupport.audit.events import ToolCall
 from paysupport.bank.conversations import Call
-from paysupport.bank.ledger import BORROWING
 from paysupport.bank.money import Money
 from paysupport.chat.wording import Accounts, account_name
 from paysupport.tools.balance import AccountBalance, BalanceWords
@@ -98,7 +97,7 @@ class AcrossAccounts:
         ]
 
     def _holds_money(self, account_id: str) -> bool:
-        return self.accounts[account_id].kind not in BORROWING
+        return not self.accounts[account_id].is_borrowed
 
     def _names(self, account_ids: Sequence[str]) -> str:
         return spell_all(account_name(self.accounts, id) for id in account_ids)

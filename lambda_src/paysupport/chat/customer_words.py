@@ -17,6 +17,7 @@ _BESIDE_MORE = word_set(
     want to let of them those these some any anything is are there what about page ones one few keep on
     transactions payments rows results thanks"""
 )
+_ONLY_SOUNDS_LIKE_MORE = r"s going on|\bother one\b|\ball (?:transactions|payments)"
 _FOLLOWS_ON = (
     r"^\W*(?:ok\w*\W+)?(?:and|also|now|then|same|only|just|(?:what|how) about|why)\b"
     r"|\b(?:it|its|that|those|them|(?<!is )(?<!are )(?<!was )there(?! is| are| was|'s)"
@@ -61,7 +62,7 @@ _A_MEMO = (
 def asks_for_more(message: str) -> bool:
     """For a list's next page, and nothing else."""
     said = set(re.findall(r"\w+", re.sub(r"['’]s\b", "", english(message).lower()))) - _BESIDE_MORE
-    return bool(said) and said <= _MORE
+    return bool(said) and said <= _MORE and not re.search(_ONLY_SOUNDS_LIKE_MORE, english(message), re.I)
 
 
 def speaks_of_more(message: str) -> bool:

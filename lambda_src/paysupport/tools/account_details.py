@@ -1,6 +1,6 @@
 """An account's numbers, cards, limits, payment due and statements."""
 
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 from typing import Annotated, ClassVar, Literal
 
@@ -20,6 +20,8 @@ from paysupport.wording.facts import Fact, card
 from paysupport.wording.spelling import spell_month, spell_range
 
 Topic = Literal["routing", "cards", "limits", "due", "statement"]
+
+_LONGEST_STATEMENT_DAYS = 92
 
 _STATEMENTS = 12
 _CARDS = 10
@@ -211,16 +213,21 @@ def _limits(context: Context, account: Account) -> Result:
 
 
 def _statements(context: Context, account: Account, period: Period | None) -> Statements:
-    """A statement goes by the month in which it closed, but a single day may be anywhere in one."""
-    since = context.ledger.statements(account.id, period.first) if period and period.start else iter(())
-    near = list(islice(since, _STATEMENTS))
-    found = [s for s in near if period and s.end in period] or [
-        s for s in near if period and s.start <= period.first and period.end <= s.end
-    ]
+    found = _statements_in(context, account, period) if period else []
     latest = None if found else context.ledger.latest_statement(account.id)
     return Statements(
         account=account.name,
         period=period,
         statements=found or ([latest] if latest else []),
-        none_in_period=not found and (latest is None or bool(period and period.start)),
+        none_in_period=not found and (latest is None or bool(period and latest.end not in period)),
     )
+
+
+def _statements_in(context: Context, account: Account, period: Period) -> list[Statement]:
+    """A statement goes by the month in which it closed, but a single day may be anywhere in one."""
+    since = period.start or period.end - timedelta(_LONGEST_STATEMENT_DAYS)
+    near = list(islice(context.ledger.statements(account.id, since), _STATEMENTS))
+    closed = [each for each in near if each.end in period]
+    if not period.start:  # "before November" means the last one by then
+        return closed[-1:]
+    return closed or [each for each in near if each.start <= period.first and period.end <= each.end]

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from paysupport.agent.results import FactSheet
 from paysupport.agent.tools import tool
-from paysupport.bank.ledger import BORROWING
 from paysupport.bank.money import Money
 from paysupport.tools.context import Context
 from paysupport.tools.forecast_words import AskAheadWords
@@ -133,5 +132,5 @@ def get_balance(context: Context, account_id: str) -> AccountBalance:
         as_of=local.date(),
         as_of_time="" if balance.date_only else spell_time(local),
         stale=context.now - balance.as_of > timedelta(minutes=context.settings.balance_stale_minutes),
-        borrowed=True if account and account.kind in BORROWING else None,
+        borrowed=True if account and account.is_borrowed else None,
     )

@@ -9,7 +9,6 @@ from paysupport.bank.forecast_schedule import Schedule, schedule_of
 from paysupport.bank.ledger import Account, Balance, Transaction
 from paysupport.bank.money import Money
 from paysupport.bank.periods import Period
-from paysupport.bank.words import words
 from paysupport.tools.context import Context
 from paysupport.tools.reading import Reader
 
@@ -19,7 +18,6 @@ Obstacle = Literal["borrowed", "no_balance", "old_balance", "old_records"]
 _HISTORY_DAYS = 400  # enough to see a yearly payment twice
 _THIN_DAYS = 92  # a shorter history may not show a monthly payment three times
 _OLD_BALANCE_DAYS, _OLD_RECORDS_DAYS = 7, 35
-_BORROWED = {"credit", "loan", "mortgage"}  # in an account's kind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +69,7 @@ def _obstacle(
 ) -> Obstacle | None:
     if (today - known_to).days > _OLD_RECORDS_DAYS:
         return "old_records"
-    if account and _BORROWED.intersection(words(account.kind)):
+    if account and account.is_borrowed:
         return "borrowed"
     if balance_day is None:
         return "no_balance"

@@ -234,7 +234,6 @@ def find_payments(
 
     reader, currency = Reader(context, account_id), ""
     by_size, wanted_count = order in ("largest", "smallest"), max(limit, count_up_to) + 1
-    size = {"first_page": wanted_count} if keep is None and search == Search() and not by_size else {}
 
     def wanted(transaction: Transaction) -> bool:
         nonlocal currency
@@ -244,7 +243,7 @@ def find_payments(
     def look(within: Period) -> list[Transaction]:
         if by_size:
             return _by_size(filter(wanted, reader.read(within)), order == "largest", after)
-        transactions = reader.read(within, **size, oldest_first=order == "oldest", after=after)
+        transactions = reader.read(within, wanted_count, oldest_first=order == "oldest", after=after)
         return list(islice(filter(wanted, transactions), wanted_count))
 
     window = resolve_period(context, period.strip() or default_period)

@@ -44,7 +44,8 @@ _CHOICES: Mapping[Clue, Mapping[Any, str]] = {
     Clue.DIRECTION: {
         "in": r"(?:money|c[ao]m(?:e|es|ing)|went|pa(?:y|id)|got|br(?:ing|ought)) in(?:to)?\b"
         r"(?! (?:total|all)\b)"
-        r"|incom|receiv|deposit|earn|salary|wage|payroll|paych|refund|credit\b(?! card)|inte?rest\b"
+        r"|incom|receiv|deposit|earn|salary|wage|payroll|paych|refund|credit\b(?! card)"
+        r"|^(?!.*\b(?:charg|i pa[iy]|card|loan)).*inte?rest\b"
         r"|\b(?:pa(?:y|ys|id)|sen[dt]|gave) me\b(?! (?:a|the|my)\b)|(?:got|get|been|was i) paid|\bi ma[dk]e",
         "out": r"spen[dt]|\b(?:i|we)(?:\W\w+)? (?:pa(?:y|id)|sen[dt])\b|\bpaid (?:to|for)\b|bought|\bbuy"
         r"|purchas|\bout\b|outgo|charge|debit|withdr|cost|expens|\bbill",
