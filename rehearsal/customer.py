@@ -75,7 +75,7 @@ def asks_and_disputes(customer: Customer) -> tuple[str, str]:
     expect("a follow-up is answered, with the history", remembered and "$42.75" in str(second), second)
 
     model.will_call("propose_dispute", reason="duplicate", merchant="doordash")
-    third = customer.ask("Dispute the second one", conversation)
+    third = customer.ask("I was charged twice. Dispute the second one", conversation)
     nothing_filed = customer.http.get("v1/cases").json() == {"cases": []}
     expect("a dispute is proposed, and not yet filed", third.get("action") and nothing_filed, third)
 
