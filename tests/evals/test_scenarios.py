@@ -30,8 +30,12 @@ def test_they_name_real_tools_and_use_all_that_the_embedded_model_knows():
 def test_each_has_facts_on_any_date_and_none_is_met_by_waffle(day):
     now = datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
     entries = planted.entries(now)
+
+    def books(account):
+        return Books.of(account, entries, now.date())
+
     for scenario in SCENARIOS:
-        script = Script(Books.of(scenario.turns[0].account, entries, now.date()))
+        script = Script(books(scenario.turns[0].account), books)
         for turn in scenario.turns:
             assert "{{" not in script.question(turn)
             assert list(faults("Certainly. It is $12,345.67.", script.facts(turn))), scenario.name
