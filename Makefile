@@ -1,10 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv installs the same pins as pip, in a tenth of the time.
+INSTALL := $(BIN)/uv pip install --python .venv
+export UV_SYSTEM_CERTS ?= true
+PINS := requirements.txt $(wildcard lambda_src/requirements*.txt) pyproject.toml
 
 .PHONY: demo test lint rehearse
 
-demo: .venv/installed
-	$(BIN)/paysupport demo
+demo: .venv/runnable
+	@echo "Starting the demo. The first run downloads a 23 MB model."
+	@$(BIN)/paysupport demo
 
 test: .venv/installed
 	$(BIN)/pytest -q -rs -n 2 --dist loadfile
@@ -17,15 +22,24 @@ lint: .venv/installed
 rehearse: .venv/installed .rehearsal/installed
 	$(BIN)/python -m rehearsal
 
-.rehearsal/installed: rehearsal/requirements.txt rehearsal/package.json | .venv/installed
-	$(BIN)/python -m venv --clear .rehearsal/venv
-	.rehearsal/venv/bin/pip install --quiet --requirement rehearsal/requirements.txt
+$(BIN)/uv:
+	@echo "Creating a virtual environment in .venv, with the uv installer."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check $$(grep '^uv==' requirements.txt)
+
+.venv/runnable: $(PINS) | $(BIN)/uv
+	@echo "Installing paysupport and the packages that it runs on."
+	@$(INSTALL) --constraint requirements.txt --editable .
+	@touch $@
+
+.venv/installed: $(PINS) .venv/runnable
+	@echo "Installing the tools that test, check and deploy it."
+	@$(INSTALL) --requirement requirements.txt
+	@touch $@
+
+.rehearsal/installed: rehearsal/requirements.txt rehearsal/package.json | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .rehearsal/venv
+	$(BIN)/uv pip install --quiet --python .rehearsal/venv --requirement rehearsal/requirements.txt
 	cp rehearsal/package.json .rehearsal/
 	npm install --prefix .rehearsal --silent --no-audit --no-fund --no-package-lock --ignore-scripts
-	touch $@
-
-.venv/installed: requirements.txt $(wildcard lambda_src/requirements*.txt) pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
