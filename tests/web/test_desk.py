@@ -1,13 +1,9 @@
 """The desk page."""
 
-import re
 from datetime import timedelta
-from pathlib import Path
-from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-import paysupport
 from paysupport.store.cases import Cases
 from tests.actions.steps import confirm, press
 from tests.harness import Caller
@@ -17,20 +13,10 @@ from tests.web.colleague import Colleague
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
 
-def test_the_desk_has_the_chat_pages_policy_and_links_to_each_of_its_files(empty_bank):
-    stranger = Caller(empty_bank, None)
-    page = stranger.get("/desk")
-    waiting, seen = re.findall(r'"(/desk/assets/[^"]+)"', page.text), set()
-    while waiting:
-        if (link := waiting.pop()) not in seen:
-            seen.add(link)
-            response = stranger.request("GET", link)
-            assert "immutable" in response.headers["Cache-Control"], link
-            waiting += [urljoin(link, found) for found in re.findall(r'from "(\.[^"]+)"', response.text)]
+def test_the_desk_has_the_chat_pages_policy(empty_bank):
+    desk, chat = (Caller(empty_bank, None).get(path).headers for path in ("/desk", "/"))
 
-    files = {file.name for file in (Path(paysupport.__file__).parent / "web/desk").iterdir()}
-    assert set(re.findall(r"assets/desk/([\w.-]+)", " ".join(seen))) == files - {"index.html"}
-    assert page.headers["Content-Security-Policy"] == stranger.get("/").headers["Content-Security-Policy"]
+    assert desk["Content-Security-Policy"] == chat["Content-Security-Policy"]
 
 
 def test_staff_who_cross_lose_nothing_that_they_typed(visit, bank, mike):

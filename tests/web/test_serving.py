@@ -3,15 +3,13 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
-import paysupport
+from paysupport.handlers import assets
 from paysupport_cli.sandbox.gateway import proxy_event
 from tests.harness import Caller
-
-WEB = Path(paysupport.__file__).parent / "web"
 
 
 @pytest.fixture
@@ -33,23 +31,35 @@ def test_the_page_allows_nothing_inline_or_foreign(stranger):
     assert (headers["Cache-Control"], headers["Referrer-Policy"]) == ("no-store", "no-referrer")
 
 
-def test_every_asset_is_reached_by_a_link_that_can_be_cached(stranger):
-    def links(text):
-        return re.findall(r'(?:assets/|from "\./)([^"]+)"', text)
+@pytest.mark.parametrize("path", ["/", "/desk"])
+def test_a_page_needs_three_files_which_a_browser_keeps(stranger, path):
+    links = set(re.findall(r'"([^"]*assets/[^"]+)"', stranger.get(path).text))
+    files = [stranger.request("GET", urljoin(path, link)) for link in links]
 
-    waiting, seen = links(stranger.get("/").text), set()
-    while waiting:
-        if (link := waiting.pop()) not in seen:
-            seen.add(link)
-            response = stranger.request("GET", f"/assets/{link}")
-            assert "immutable" in response.headers["Cache-Control"], link
-            waiting += links(response.text)
-
-    assert {link.split("?")[0] for link in seen} == {file.name for file in WEB.iterdir()} - {
-        "index.html",
-        "desk",
-    }
+    assert len(files) == 3
+    assert all("immutable" in file.headers["Cache-Control"] for file in files)
+    assert not any(re.search(r"^@?import\b|\b(import|url)\(", file.text, re.MULTILINE) for file in files)
     assert stranger.get("/assets/main.js", v="older").headers["Cache-Control"] == "no-store"
+
+
+def test_every_script_and_style_is_part_of_a_page():
+    entries = ("main.js", "main.css", "desk/main.js", "desk/desk.css", "logo.svg")
+    served = "".join(map(assets.joined, entries))
+
+    assert [name for name, text in assets.sources().items() if text.splitlines()[0] not in served] == []
+
+
+@pytest.mark.parametrize(
+    ("other", "problem"),
+    [
+        ('import { a } from "./a.js";', "import each other: a.js, b.js"),
+        ('import * as all from "./c.js";', "b.js cannot be joined"),
+        ("export let b = 1;", "because of: export let b"),  # an importer would not see it change
+    ],
+)
+def test_a_script_that_would_not_work_once_joined_is_refused(other, problem):
+    with pytest.raises(ValueError, match=problem):
+        assets.joined_script("a.js", {"a.js": 'import { b } from "./b.js";', "b.js": other})
 
 
 @pytest.mark.parametrize(

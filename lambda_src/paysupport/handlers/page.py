@@ -1,10 +1,8 @@
-"""The chat page, and what serves any page and its assets from the `web` folder."""
+"""The chat page, and what serves any page and its assets."""
 
-import hashlib
 import html
 import json
 import re
-from functools import cache
 from pathlib import Path
 from string import Template
 from urllib.parse import quote, urlsplit
@@ -12,7 +10,7 @@ from urllib.parse import quote, urlsplit
 from aws_lambda_powertools.event_handler import Response
 
 from paysupport.agent.results import SourceWords
-from paysupport.handlers import signpost
+from paysupport.handlers import assets, signpost
 from paysupport.handlers.responses import HEADERS
 from paysupport.refusal import not_found
 from paysupport.settings import Settings
@@ -23,10 +21,6 @@ from paysupport.wording.page import PageWords
 from paysupport.wording.refusals import RefusalWords
 from paysupport.wording.spelling import MONTHS, SpellingWords
 
-_WEB = Path(__file__).parent.parent / "web"
-# Text only: the gateway has no binary media types.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_IMPORT = re.compile(r'(?<=from ")\.\.?/[\w-]+\.js')
 # What both the page and the answers say is one message, so that one override changes both.
 _MESSAGES = (
     *PageWords,
@@ -71,7 +65,7 @@ def index(settings: Settings, requested_path: str) -> Response[str]:
 
 
 def template_of(name: str) -> Template:
-    return _Html((_WEB / name).read_text(encoding="utf-8"))
+    return _Html((assets.WEB / name).read_text(encoding="utf-8"))
 
 
 def document(
@@ -81,7 +75,7 @@ def document(
     values = values | {
         # At `/prod`, with no slash, a relative link would leave the stage.
         "root": "" if path.endswith("/") else quote(f"/{path.lstrip('/')}/"),
-        "version": _version(),
+        "version": assets.version(),
         "login_url": login_url.rstrip("/"),
         "client_id": client_ids[0] if client_ids else "",
     }
@@ -94,11 +88,11 @@ def document(
 
 def asset(name: str, version: str | None) -> Response[str]:
     """Each file costs an invocation, so browsers keep them: a release changes every link's `version`."""
-    if name not in _assets():
+    if name not in assets.sources():
         raise not_found("file")
-    body = _IMPORT.sub(rf"\g<0>?v={_version()}", _assets()[name])
-    caching = {"Cache-Control": "max-age=31536000, immutable"} if version == _version() else {}
-    return Response(200, f"{_TYPES[Path(name).suffix]}; charset=utf-8", body, HEADERS | caching)
+    caching = {"Cache-Control": "max-age=31536000, immutable"} if version == assets.version() else {}
+    kind = f"{assets.TYPES[Path(name).suffix]}; charset=utf-8"
+    return Response(200, kind, assets.joined(name), HEADERS | caching)
 
 
 def document_headers(also_allowed: str) -> dict[str, str]:
@@ -113,14 +107,3 @@ def document_headers(also_allowed: str) -> dict[str, str]:
         "Referrer-Policy": "no-referrer",
         "X-Frame-Options": "DENY",
     }
-
-
-@cache
-def _assets() -> dict[str, str]:
-    files = sorted(file for file in _WEB.rglob("*") if file.suffix in _TYPES)
-    return {file.relative_to(_WEB).as_posix(): file.read_text(encoding="utf-8") for file in files}
-
-
-@cache
-def _version() -> str:
-    return hashlib.sha256(repr(_assets()).encode()).hexdigest()[:12]

@@ -1,7 +1,9 @@
 // Sign-in by the authorization code flow with PKCE. Tokens live in this module's memory and nowhere else.
 
-import { clientId, home, language, loginUrl, scope, tokenName } from "./config.js";
+import { home, language, login } from "./config.js";
 import { keep, take } from "./tab.js";
+
+const { url: loginUrl, clientId, scope, tokenName } = login;
 
 let tokens = null;
 let renewal = null;

@@ -1,13 +1,16 @@
 // What the handler tells the page about this deployment.
 
-export const { loginUrl, clientId, phone, dial } = document.documentElement.dataset;
+const given = document.documentElement.dataset;
 
-// What to ask the sign-in service for, and which of its tokens the API takes.
-export const { scope = "openid", tokenName = "id_token" } = document.documentElement.dataset;
+export const phone = given.phone;
+export const dial = given.dial;
+
+// Where to sign in, what to ask for there, and which of its tokens the API takes.
+export const login = { url: given.loginUrl, clientId: given.clientId, scope: given.scope ?? "openid", tokenName: given.tokenName ?? "id_token" };
 
 // The language of the page's own words, and all that the bank serves.
 export const language = document.documentElement.lang;
-export const languages = document.documentElement.dataset.languages.split(" ");
+export const languages = given.languages.split(" ");
 
 // The page's own address, with a trailing slash, under any stage or base path.
-export const home = new URL("..", import.meta.url).href;
+export const home = new URL(given.root || ".", location.href).href;
