@@ -1,4 +1,4 @@
-"""The CDK app. Its settings are the context in cdk.json: see docs/deploy.md."""
+"""The CDK app. Its settings are the context in cdk.json: see docs/settings.md."""
 
 import os
 import sys

@@ -282,7 +282,7 @@ def _given(context: Mapping[str, Any]) -> dict[str, Any]:
     given = {**block, **{key: value for key, value in ours.items() if key not in STAGES}, "stage": stage}
     for key in sorted(given.keys() - KEYS):
         hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(key, KEYS, n=1))
-        raise SettingsError(f"{key} is not a setting.{hint} docs/deploy.md lists them.")
+        raise SettingsError(f"{key} is not a setting.{hint} docs/settings.md lists them.")
     return given
 
 

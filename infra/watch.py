@@ -1,4 +1,4 @@
-"""Alarms to one topic, and one dashboard. docs/deploy.md says what to do on each alarm."""
+"""Alarms to one topic, and one dashboard. docs/alarms.md says what to do on each alarm."""
 
 from functools import partial
 from typing import get_args
@@ -120,7 +120,7 @@ class Watch(Construct):
             self,
             name,
             alarm_name=f"{Stack.of(self).stack_name}-{name}",
-            alarm_description=f"{meaning} See {name} in docs/deploy.md.",
+            alarm_description=f"{meaning} See {name} in docs/alarms.md.",
             metric=metric,
             threshold=at,
             evaluation_periods=periods,

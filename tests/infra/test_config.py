@@ -249,13 +249,13 @@ def test_the_demos_policies_and_number_are_noticed_in_disguise():
 
 
 def test_the_manual_lists_every_setting():
-    assert KEYS - set(re.findall(r"`(\w+)`", (ROOT / "docs/deploy.md").read_text())) == set()
+    assert KEYS - set(re.findall(r"`(\w+)`", (ROOT / "docs/settings.md").read_text())) == set()
 
 
 def test_the_manuals_cognito_commands_match_the_service():
     cognito = botocore.session.Session().get_service_model("cognito-idp")
     operations = {xform_name(name, "-"): cognito.operation_model(name) for name in cognito.operation_names}
-    commands = re.findall(r"`(admin-[a-z-]+)([^`]*)`", (ROOT / "docs/deploy.md").read_text())
+    commands = re.findall(r"`(admin-[a-z-]+)([^`]*)`", (ROOT / "docs/users.md").read_text())
     assert commands
     for command, options in commands:
         given = {"user-pool-id", "username", *re.findall(r"--([a-z-]+)", options)}

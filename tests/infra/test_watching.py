@@ -62,7 +62,7 @@ def test_deadlines_are_counted_in_every_period_of_their_alarm_and_a_silence_rais
 
 
 def test_every_alarm_reaches_the_operator_and_has_a_page_in_the_manual(configured):
-    manual, topic = (ROOT / "docs/deploy.md").read_text(), configured.outputs["AlarmTopicArn"]
+    manual, topic = (ROOT / "docs/alarms.md").read_text(), configured.outputs["AlarmTopicArn"]
     for alarm in configured.all("CloudWatch::Alarm").values():
         assert alarm["AlarmActions"] == [topic]
         assert f"`{alarm['AlarmName'].removeprefix('paysupport-prod-')}`" in manual

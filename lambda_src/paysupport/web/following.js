@@ -8,7 +8,7 @@ import { authorOf } from "./messages.js";
 import { poller } from "./poll.js";
 import { showPresence } from "./presence.js";
 
-// docs/deploy.md sizes the API's throttle by the quickest of these.
+// docs/cost.md sizes the API's throttle by the quickest of these.
 const PACES = {
   person: { soonestSeconds: 3, latestSeconds: 8 },
   result: { soonestSeconds: 3, latestSeconds: 15 },
