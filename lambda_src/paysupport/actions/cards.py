@@ -15,7 +15,7 @@ from paysupport.tools.lookup import Clue
 from paysupport.wording.blocks import Button, Lookup
 from paysupport.wording.catalogue import Wording
 
-LastDigits = Annotated[str, Meta(max_length=128, description="last 4 digits"), Clue.CARD]
+LastDigits = Annotated[str, Meta(max_length=128), Clue.CARD]
 
 
 class CardActionWords(Wording):

@@ -44,7 +44,7 @@ class LockCard(LockTerms, frozen=True, kw_only=True):
 
 @acting_tool
 def lock_card(context: Context, account_id: str, card: LastDigits = "") -> Result:
-    """Lock, freeze or block a card."""
+    """Freeze a card."""
 
     def propose(found: Card) -> Result:
         terms = LockCard.of(found)

@@ -127,7 +127,7 @@ def refund_fee(
     period: PeriodName = "",
     latest: Annotated[bool, Clue.LATEST, NOT_OFFERED] = False,
 ) -> Result:
-    """Refund or waive a fee that the bank charged, such as for an overdraft."""
+    """Waive a bank fee."""
     named = context.ledger.transaction(account_id, reference) if reference else None
     find = partial(
         find_payments,

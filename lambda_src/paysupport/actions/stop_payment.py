@@ -174,10 +174,10 @@ def stop_payment(
     context: Context,
     account_id: str,
     merchant: Merchant = "",
-    reference: Annotated[str, Meta(max_length=128, description="e.g. check 1042"), Clue.REFERENCE] = "",
+    reference: Annotated[str, Meta(max_length=128), Clue.REFERENCE] = "",
     scope: Annotated[Scope | None, NOT_OFFERED] = None,
 ) -> Result:
-    """Stop a subscription, an automatic payment, a merchant's future charges or a check."""
+    """Stop future charges or a check."""
     named = context.ledger.transaction(account_id, reference) if reference else None
     if named and check_number_of(named):
         return _stop_check(context, account_id, check_number_of(named))

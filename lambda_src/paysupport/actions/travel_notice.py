@@ -89,7 +89,7 @@ def travel_notice(
     start: Annotated[date | None, NOT_OFFERED] = None,
     end: Annotated[date | None, NOT_OFFERED] = None,
 ) -> Result:
-    """Tell the bank about a trip, so that cards work there."""
+    """Report a trip."""
     places = " ".join(places.split()) if could_be_places(places) else ""
     if not places:
         return not_offered(TravelNoticeWords["where" if start and end else "where_and_when"]())

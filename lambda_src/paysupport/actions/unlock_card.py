@@ -31,7 +31,7 @@ class UnlockCard(LockTerms, frozen=True, kw_only=True):
 
 @acting_tool
 def unlock_card(context: Context, account_id: str, card: LastDigits = "") -> Result:
-    """Unlock a card that was locked, or that the customer has found."""
+    """Unfreeze a card."""
 
     def propose(found: Card) -> Result:
         terms = UnlockCard.of(found)

@@ -72,7 +72,7 @@ class WithdrawDispute(Terms, frozen=True, kw_only=True):
 def withdraw_dispute(
     context: Context, account_id: str, reference: Reference = "", merchant: Merchant = ""
 ) -> Result:
-    """Withdraw or drop a dispute that was already filed."""
+    """Drop a filed dispute."""
     reader = ClaimReader(context, account_id)
     disputes = [(case, case.dispute) for case in context.desk.cases(account_id) if case.dispute]
     named = [each for each in disputes if _is_named(reader, *each, reference, merchant)]

@@ -1,7 +1,8 @@
 """The Converse tool loop: the model calls tools and then chooses among their facts. Every step is audited."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from paysupport.agent.dispatcher import Dispatcher
@@ -37,7 +38,8 @@ class FactLoop:
     journal: Journal
     limits: Limits
 
-    def run(self, messages: list[Message]) -> Choice:
+    def run(self, messages: list[Message], examples: Sequence[list[Message]] = ()) -> Choice:
+        """Once a tool has answered, the last example is enough to show the form of a choice."""
         specs = [tool.spec for tool in self.dispatcher.tools.values()]
         question, may_retry, made = messages[-1], True, list[ToolCall]()
 
@@ -46,7 +48,8 @@ class FactLoop:
                 return self._all_that_was_found("out_of_tokens")
             self.journal.store()
             found = len(self.dispatcher.results)
-            reply = self.model.ask(self.system, messages, specs, require_tool=not found, cache=True)
+            sent = [*chain(*(examples[-1:] if found else examples)), *messages]
+            reply = self.model.ask(self.system, sent, specs, require_tool=not found, cache=True)
 
             if reply.failure and reply.failure != "empty_answer":
                 self.journal.note_round(reply, calls=self.dispatcher.skip(reply.tool_uses))

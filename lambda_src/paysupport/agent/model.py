@@ -2,6 +2,7 @@
 
 import math
 import re
+import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -79,7 +80,7 @@ class Model:
         if cache and self.can_cache:
             request["system"].append({"cachePoint": {"type": "default"}})
         try:
-            reply = _read(self._converse(request), f"call_{len(messages)}")
+            reply = _read(self._converse(request), f"call_{secrets.token_hex(4)}")
         except OutOfTime:
             reply = ModelReply(failure="out_of_time", error="OutOfTime")
         except Exception as error:

@@ -5,6 +5,7 @@ tool, fills in every argument and answers in sentences.
 """
 
 import math
+import re
 import tomllib
 from collections import Counter
 from functools import cache
@@ -14,7 +15,8 @@ from typing import NamedTuple
 from paysupport.bank.conversations import Call
 from paysupport.bank.words import stems
 
-_SHOWN = 4  # beside one that asks two things
+_SHOWN = 3
+_MAY_ASK_MORE = re.compile(r"\b(?:and|also|plus)\b|\?.*\w", re.I | re.S)
 
 
 class Example(NamedTuple):
@@ -33,11 +35,11 @@ def all_examples() -> list[Example]:
 
 
 def examples_like(message: str) -> list[Example]:
-    """The most alike comes last, next to the message."""
+    """The most alike comes last, next to the message. One asks two things, if the message may."""
     asked = frozenset(stems(message))
     ranked = sorted(all_examples(), key=lambda each: _weight(each.terms & asked) / _weight(each.terms) ** 0.5)
-    single = [example for example in ranked if len(example.calls) == 1][-_SHOWN:]
-    double = [example for example in ranked if len(example.calls) > 1][-1:]
+    double = [example for example in ranked if len(example.calls) > 1 and _MAY_ASK_MORE.search(message)][-1:]
+    single = [example for example in ranked if len(example.calls) == 1][len(double) - _SHOWN :]
     return [example for example in ranked if example in single + double]
 
 

@@ -51,7 +51,8 @@ def answer_from_facts(lease: TurnLease, message: str, journal: Journal) -> Answe
         journal=journal,
         limits=settings.limits,
     )
-    choice = loop.run([*prompt.replay(earlier, message), loop.model.question(message)])
+    examples = [] if earlier else prompt.examples_for(message)
+    choice = loop.run([*prompt.replay(earlier), loop.model.question(message)], examples)
 
     before, after = [], []
     is_told = any(isinstance(r, StockReply) and r.kind == "other_account" for r in dispatcher.results)

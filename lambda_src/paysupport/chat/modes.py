@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 
 from paysupport.agent.journal import Journal
 from paysupport.agent.model import Model, ModelReply
@@ -32,5 +33,5 @@ def mode_of(settings: Settings) -> Mode:
 def _first_call(model: Model, question: str, today: date) -> ModelReply:
     system = prompt.instructions(model.settings, today)
     specs = [tool.spec for tool in prompt.offered_tools().values()]
-    messages = [*prompt.replay([], question), model.question(question)]
+    messages = [*chain(*prompt.examples_for(question)), model.question(question)]
     return model.ask(system, messages, specs, require_tool=True, cache=True)

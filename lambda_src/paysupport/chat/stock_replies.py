@@ -93,9 +93,7 @@ class StockReply(FactSheet, kw_only=True):
 
 @tool
 def stock_reply(context: Context, account_id: str, kind: Kind) -> StockReply:
-    """Decline or greet, when no other tool fits. other_account: a relative's or anyone else's money.
-    move_money: asks you to send or pay money. other_banking: loans, credit scores, tax, advice, changing
-    details. out_of_scope: not about banking. identity: asks what you are. contact: the bank's number."""
+    """If no tool fits. other_account: anyone else's money."""
     return StockReply(kind=kind, phone=context.settings.bank_phone)
 
 

@@ -179,7 +179,7 @@ class Statements(_Details, kw_only=True):
 def get_account_details(
     context: Context, account_id: str, topic: Annotated[Topic, Clue.DETAIL], period: PeriodName = ""
 ) -> Result:
-    """The routing number, cards, own limits, a loan's or credit card's payment due, or a statement."""
+    """Account facts, loan payment due."""
     known, _ = context.ledger.account_and_balance(account_id)
     account = known or Account(id=account_id, name=account_id, currency="USD")
     match topic:

@@ -118,7 +118,7 @@ class AccountBalance(FactSheet, kw_only=True):
 
 @tool
 def get_balance(context: Context, account_id: str) -> AccountBalance:
-    """How much money is in the customer's own account now: available, current and held."""
+    """Balance now."""
     account, balance = context.ledger.account_and_balance(account_id)
     name = account.name if account else ""
     if balance is None:

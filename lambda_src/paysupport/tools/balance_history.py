@@ -128,7 +128,7 @@ class BalanceHistory(FactSheet, kw_only=True):
 
 @tool
 def get_balance_history(context: Context, account_id: str, period: PeriodName = "") -> BalanceHistory:
-    """The highest and lowest balance over a past period, or the balance on a past day."""
+    """Past, highest or lowest balance."""
     window = resolve_period(context, period or _DEFAULT_PERIOD)
     _, newest = context.ledger.account_and_balance(account_id)
     basis: Basis = "available" if newest and newest.current is None else "current"

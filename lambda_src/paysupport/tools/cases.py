@@ -210,7 +210,7 @@ class CaseList(FactSheet, kw_only=True):
 def list_cases(
     context: Context, account_id: str, only: Annotated[str, Meta(max_length=300), NOT_OFFERED] = ""
 ) -> CaseList:
-    """Progress of disputes and cases that were already filed."""
+    """Progress of filed disputes."""
     cases = sorted(context.desk.cases(account_id), key=lambda case: case.status != "open")
     named = [case for case in cases if words(case.id)[-1] in words(only)]
     cases = named or cases

@@ -42,8 +42,7 @@ def review_charges(
     focus: Annotated[Literal["all", "recurring", "price_rises", "duplicates", "fees"], Clue.FOCUS] = "all",
     period: PeriodName = "",
 ) -> ChargeReview:
-    """Checks the account for subscriptions and regular bills, price rises, double charges, or fees that
-    were already charged."""
+    """Subscriptions, double charges, fees paid."""
     reader = Reader(context, account_id)
     recent, year = _windows(reader, period)
     lead_in = timedelta(days=_HABIT_DAYS if focus in ("duplicates", "fees") else _PATTERN_DAYS)

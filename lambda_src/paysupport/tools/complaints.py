@@ -33,5 +33,5 @@ class ComplaintRecorded(Result, kw_only=True):
 
 @acting_tool
 def record_complaint(context: Context, account_id: str) -> ComplaintRecorded:
-    """A complaint about the bank itself, or a threat of a regulator or lawyer."""
+    """Complain about the bank."""
     return ComplaintRecorded.of(context.desk.complain(account_id))

@@ -36,7 +36,7 @@ from paysupport.wording.spelling import spell_all
 
 _LONGEST_LIST = 300  # of a button's argument
 References = Annotated[str, Meta(max_length=_LONGEST_LIST), Clue.REFERENCE, Clue.SEVERAL]
-Merchants = Annotated[str, Meta(max_length=200, description="names, with commas"), Clue.NAME, Clue.SEVERAL]
+Merchants = Annotated[str, Meta(max_length=200), Clue.NAME, Clue.SEVERAL]
 RightAmount = Annotated[float, Meta(ge=0, lt=1e15), Clue.RIGHT_AMOUNT]
 
 
@@ -54,8 +54,7 @@ def propose_dispute(
     every: Annotated[bool, Clue.EVERY, NOT_OFFERED] = False,
     part: Annotated[Amount | None, NOT_OFFERED] = None,  # of the charge, when only that much is disputed
 ) -> Result:
-    """Dispute, contest or claim back charges that the customer does not recognize, that are too high, or
-    that were for goods or cash that never came. Also a missing deposit."""
+    """Dispute charges or a missing deposit."""
     reader = ClaimReader(context, account_id)
     if right_amount == amount or reason in ("not_recognised", "duplicate"):
         right_amount = None

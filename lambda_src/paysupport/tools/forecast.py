@@ -29,12 +29,11 @@ _ROWS, _MOST_NAMED = 20, 5
 def get_forecast(
     context: Context,
     account_id: str,
-    until: Annotated[str, Meta(max_length=60, description="e.g. friday, 1st, payday"), Clue.FUTURE_DAY] = "",
+    until: Annotated[str, Meta(max_length=60), Clue.FUTURE_DAY] = "",
     amount: Amount | None = None,
-    merchant: Annotated[str, Meta(max_length=100, description="a bill or income"), Clue.NAME] = "",
+    merchant: Annotated[str, Meta(max_length=100), Clue.NAME] = "",
 ) -> Forecast:
-    """The future: upcoming bills, when a bill or paycheck is next due, whether there will be enough for
-    a bill or an amount."""
+    """Upcoming bills and pay, affordability."""
     outlook, today = read_outlook(context, account_id), context.today
     merchant = "" if names_all_bills(merchant) else merchant.strip()
     question = question_of(until.strip(), _money(amount, outlook), merchant, outlook.schedule)

@@ -39,8 +39,7 @@ class HandedOff(FactSheet, kw_only=True):
 def request_human(
     context: Context, account_id: str, reason: Annotated[HandoffReason, Clue.HANDOFF_REASON] = "other"
 ) -> HandedOff:
-    """Only when the customer asks for a person (other), or reports a lost or stolen card, fraud, a scam or
-    money sent to the wrong person, or wants a whole account frozen."""
+    """Only if asked, or for these reasons."""
     case = context.desk.hand_off(account_id, reason)
     phone, expect = context.settings.bank_phone, context.desk.expect
     return HandedOff(case=case.id, urgent=case.severity == "urgent", phone=phone, expect=expect)

@@ -60,14 +60,12 @@ class Clue(Enum):
 
 
 Reference = Annotated[str, Meta(max_length=128), Clue.REFERENCE]
-Merchant = Annotated[str, Meta(max_length=100, description="a name or category"), Clue.NAME]
+Merchant = Annotated[str, Meta(max_length=100), Clue.NAME]
 # Models send 0 for one that they mean to leave out.
 Amount = Annotated[float, Meta(ge=0, lt=1e15), Clue.AMOUNT]
 Order = Literal["newest", "largest", "oldest", "smallest"]
 PeriodName = Annotated[str, Meta(max_length=60), Clue.PERIOD]
-Excluded = Annotated[
-    str, Meta(max_length=100, description="a name or category to leave out"), Clue.NAME, Clue.EXCLUSION
-]
+Excluded = Annotated[str, Meta(max_length=100), Clue.NAME, Clue.EXCLUSION]
 
 _DESCRIPTOR_CHARS, _MEMO_CHARS = 48, 200
 _NOTHING = Quoted("")

@@ -158,8 +158,7 @@ def get_payment_status(
     status: Annotated[Literal[Status, "failed"] | None, Clue.STATUS] = None,
     period: PeriodName = "",
 ) -> PaymentStatus:
-    """One of the customer's payments, transfers, deposits or refunds: whether it went through or arrived,
-    why it was declined, when it will clear, its date and amount."""
+    """One payment or deposit: did it arrive, why declined, when it clears."""
     none_found, near_match = Quoted(""), False
     if (number := _as_number(f"{merchant} {reference}")) and number.called_a_check:
         reference, merchant = f"check {number.number}", ""  # however a model shared the words out

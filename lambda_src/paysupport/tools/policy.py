@@ -102,12 +102,9 @@ def search_policy(
     context: Context,
     account_id: str,
     query: Annotated[str, Meta(max_length=2_000), Clue.POLICY_TOPIC],
-    since: Annotated[
-        str, Meta(max_length=60, description="day a wait began, e.g. monday, march 3"), Clue.PERIOD
-    ] = "",
+    since: Annotated[str, Meta(max_length=60, description="day a wait began"), Clue.PERIOD] = "",
 ) -> PolicyAnswer:
-    """The bank's rules, for any general question on how long something takes, what it costs, what the limit
-    is or how it works: refunds, holds, checks, transfers, cash, cards, fees, exchange rates, cancelling."""
+    """General rules, timings and costs."""
     start = _wait_began(context, since) if since else None
     found = policy_index(context.settings.policy_folder).search(query)
     cited = [_cite(passage, start, context) for passage in found]

@@ -33,8 +33,7 @@ def summarize_spending(
     merchant: Merchant = "",
     exclude: Excluded = "",
 ) -> SpendingSummary:
-    """How much in total was spent or received: overall, at a merchant, on a category or of a kind (interest,
-    fees). Also how many times, what took the most, and one period against another or the "previous"."""
+    """Totals in or out. merchant may be a category."""
     reader = Reader(context, account_id)
     terms = [(term, said) for term, said in ((category, True), (merchant, False)) if _is_a_filter(term)]
     name, transactions = _read(reader, period)

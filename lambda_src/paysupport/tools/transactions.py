@@ -188,7 +188,7 @@ def list_transactions(
     exclude: Excluded = "",
     after: Annotated[str, NOT_OFFERED] = "",  # from a More button
 ) -> TransactionList | PaymentStatus:
-    """Shows a list of transactions: the latest, the largest, or those of a merchant. Gives no totals."""
+    """List transactions, no totals."""
     statuses = NO_MONEY_MOVED if status == "failed" else (status,)
 
     def keep(transaction: Transaction) -> bool:
