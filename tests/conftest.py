@@ -11,7 +11,6 @@ from paysupport.settings import Settings
 from paysupport.store.dynamo import Dynamo
 from paysupport.store.trail import utc_now
 from paysupport_cli.sandbox import snapshot
-from paysupport_cli.sandbox.backends import backend
 from paysupport_cli.sandbox.cloud import Emulator, running_cloud
 from paysupport_cli.sandbox.folder import Running
 from paysupport_cli.sandbox.models import behind_converse
@@ -58,16 +57,10 @@ def emulator():
 
 
 @pytest.fixture(scope="session")
-def demo_bank(emulator):
-    """Its snapshot, and the emulator's own items. Nothing edits those in place, so tests can share them."""
+def demo_snapshot(emulator):
     with running_cloud(emulator) as cloud:
         seed(cloud, Dynamo(aws.bounded_client(cloud.clients, "dynamodb"), Settings()), utc_now())
-        return snapshot.take(cloud), {name: table.items for name, table in backend("dynamodb").tables.items()}
-
-
-@pytest.fixture(scope="session")
-def demo_snapshot(demo_bank):
-    return demo_bank[0]
+        return snapshot.take(cloud)
 
 
 @pytest.fixture
@@ -84,12 +77,9 @@ def empty_bank(emulator, tmp_path):
 
 
 @pytest.fixture
-def bank(demo_bank, empty_bank):
+def bank(demo_snapshot, empty_bank):
     """Fresh tables that hold the demo bank."""
-    saved, tables = demo_bank
-    snapshot.restore(msgspec.structs.replace(saved, tables={}), empty_bank.cloud)
-    for name, partitions in tables.items():
-        backend("dynamodb").tables[name].items.update({pk: dict(items) for pk, items in partitions.items()})
+    snapshot.restore(demo_snapshot, empty_bank.cloud)
     return empty_bank
 
 

@@ -1,6 +1,5 @@
 """Tables of the run's own, with the real handler in front of them and a record of all that it does."""
 
-import copy
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ from paysupport_cli.evals import planted
 from paysupport_cli.evals.books import Entries
 from paysupport_cli.evals.deeds import BankState, Deed, proposed
 from paysupport_cli.sandbox.back_office import BackOffice
-from paysupport_cli.sandbox.backends import backend
+from paysupport_cli.sandbox.backends import stored
 from paysupport_cli.sandbox.cloud import CloudAddress, Emulator, create_tables, running_cloud
 from paysupport_cli.sandbox.cognito import UserPool
 from paysupport_cli.sandbox.gateway import Function, gateway_app
@@ -87,12 +86,14 @@ class BankStage(Stage):
 
     office: BackOffice
     subs: dict[str, str]  # by username
-    clean_ledger: Any  # moto's table, which is far quicker to put back than to fill
+    clean_ledger: Any  # its items, which are far quicker to put back than to fill
 
     def forget(self) -> None:
         super().forget()
         if self.office.core.state.events:
-            backend("dynamodb").tables[self.clean_ledger.name] = copy.deepcopy(self.clean_ledger)
+            self.db.client.delete_table(TableName=LEDGER.physical_name(self.db.settings))
+            create_tables(self.db.client, self.db.settings, [LEDGER])
+            stored(LEDGER).load(self.clean_ledger)
         self.office.reset()
 
     def state(self) -> BankState:
@@ -135,7 +136,7 @@ def open_stage(model: RunningModel, settings: Settings, now: datetime) -> Iterat
         LedgerWriter(services.db).apply(entries)
         for username, accounts in planted.CUSTOMERS.items():
             add_customer(cloud, services.db, username, dict.fromkeys(accounts, Link(True, now)))
-        ledger = copy.deepcopy(backend("dynamodb").tables[LEDGER.physical_name(settings)])
+        ledger = stored(LEDGER).rows()
         users = _JustSignedIn(cloud, now)
         with (
             BackOffice(emulator, lambda: services) as office,

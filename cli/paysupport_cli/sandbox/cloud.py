@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+import msgspec
 from msgspec import Struct
+from werkzeug import Request, Response
 
 from paysupport import aws
 from paysupport.bank.staff import ROLES
@@ -18,7 +20,7 @@ from paysupport.store.tables import TABLES, Table
 from paysupport_cli.sandbox import case_stream
 from paysupport_cli.sandbox.backends import backend
 from paysupport_cli.sandbox.bucket import archive_bucket
-from paysupport_cli.sandbox.clients import REGION, sandbox_clients
+from paysupport_cli.sandbox.clients import ITEM_CALLS, REGION, Reply, in_this_process, sandbox_clients
 from paysupport_cli.sandbox.loopback import serving
 from paysupport_cli.sandbox.signing_key import signing_key
 from paysupport_cli.sandbox.streams import Pump, start_stream
@@ -63,11 +65,13 @@ class Emulator:
         from moto.core.model_instances import reset_model_data
         from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 
+        from paysupport_cli.sandbox import dynamodb
         from paysupport_cli.sandbox.moto_speed import speed_up_moto
 
         speed_up_moto()
         self._moto = DomainDispatcherApplication(create_backend_app)
         self._forget_copies = reset_model_data  # moto keeps each object it ever made, for its dashboard
+        self._dynamodb = dynamodb
         self._pump = Pump(self.lock)
 
     def catch_up(self) -> None:
@@ -75,13 +79,25 @@ class Emulator:
         if self.archiver:
             self._pump.catch_up(self.archiver())
 
+    def call_on_items(self, operation: str, body: bytes) -> Reply:
+        with self.lock:
+            reply = self._dynamodb.answer(operation, body)
+            if not operation.endswith(_READS):
+                self._dynamodb.commit()
+                self.changed.set()
+            return reply
+
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        operation = environ.get("HTTP_X_AMZ_TARGET", "")
+        if (call := operation.removeprefix("DynamoDB_20120810.")) in ITEM_CALLS:
+            status, reply = self.call_on_items(call, Request(environ).get_data())
+            response = Response(msgspec.json.encode(reply), status, mimetype="application/x-amz-json-1.0")
+            return response(environ, start_response)
         if environ["REQUEST_METHOD"] == "GET" and "/s3/" in environ.get("HTTP_AUTHORIZATION", ""):
             self.catch_up()
         with self.lock:
             body = list(self._moto(environ, start_response))
             self._forget_copies()
-            operation = environ.get("HTTP_X_AMZ_TARGET", "")
             if environ["REQUEST_METHOD"] not in ("GET", "HEAD") and not any(r in operation for r in _READS):
                 self.changed.set()
             return body
@@ -90,18 +106,19 @@ class Emulator:
 @contextmanager
 def running_cloud(emulator: Emulator) -> Iterator[CloudAddress]:
     with serving(emulator) as url, archive_bucket(), signing_key():
-        dynamodb = sandbox_clients(url)("dynamodb")
-        create_tables(dynamodb, Settings())
+        for table in TABLES:
+            _create_table(table)
+        in_this_process[url] = emulator.call_on_items
         start_stream([])
         case_stream.start([])
         customers, staff = _create_pool("paysupport"), _create_pool("staff", *ROLES)
         try:
             yield CloudAddress(url, *customers, *staff)
         finally:
+            del in_this_process[url]
             emulator.archiver = None
             backend("cognito-idp").user_pools.clear()
-            for table in TABLES:
-                dynamodb.delete_table(TableName=table.physical_name(Settings()))
+            backend("dynamodb").tables.clear()
 
 
 def _create_pool(name: str, *groups: str) -> tuple[str, str]:
@@ -118,22 +135,33 @@ def _create_pool(name: str, *groups: str) -> tuple[str, str]:
 
 def create_tables(dynamodb: aws.Client, settings: Settings, tables: Iterable[Table] = TABLES) -> None:
     for table in tables:
-        prefixes = ["", *(f"{index}_" for index in table.indexes)]
-        indexes = [
-            {"IndexName": index, "KeySchema": _keys(f"{index}_"), "Projection": {"ProjectionType": "ALL"}}
-            for index in table.indexes
-        ]
-        dynamodb.create_table(
-            TableName=table.physical_name(settings),
-            BillingMode="PAY_PER_REQUEST",
-            KeySchema=_keys(""),
-            AttributeDefinitions=[
-                {"AttributeName": key["AttributeName"], "AttributeType": "S"}
-                for p in prefixes
-                for key in _keys(p)
-            ],
-            **({"GlobalSecondaryIndexes": indexes} if indexes else {}),
-        )
+        dynamodb.create_table(**_definition(table, settings))
+
+
+def _create_table(table: Table) -> None:
+    """Without a client, which takes longer to make than the rest of a cloud."""
+    from paysupport_cli.sandbox.dynamodb import answer
+
+    answer("CreateTable", msgspec.json.encode(_definition(table, Settings())))
+
+
+def _definition(table: Table, settings: Settings) -> dict[str, Any]:
+    prefixes = ["", *(f"{index}_" for index in table.indexes)]
+    indexes = [
+        {"IndexName": index, "KeySchema": _keys(f"{index}_"), "Projection": {"ProjectionType": "ALL"}}
+        for index in table.indexes
+    ]
+    return {
+        "TableName": table.physical_name(settings),
+        "BillingMode": "PAY_PER_REQUEST",
+        "KeySchema": _keys(""),
+        "AttributeDefinitions": [
+            {"AttributeName": key["AttributeName"], "AttributeType": "S"}
+            for p in prefixes
+            for key in _keys(p)
+        ],
+        **({"GlobalSecondaryIndexes": indexes} if indexes else {}),
+    }
 
 
 def _keys(prefix: str) -> list[dict[str, Any]]:

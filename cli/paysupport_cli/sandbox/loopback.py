@@ -40,8 +40,20 @@ def serving(app: WSGIApplication, port: int = 0) -> Iterator[str]:
         ) from None
     with listener:
         server = make_server(HOST, port, guarded, threaded=True, request_handler=_Quiet, fd=listener.fileno())
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        stopping, address = threading.Event(), listener.getsockname()
+
+        def serve() -> None:
+            with server:
+                while not stopping.is_set():
+                    server.handle_request()
+
+        thread = threading.Thread(target=serve, daemon=True)
+        thread.start()
         try:
-            yield f"http://{HOST}:{listener.getsockname()[1]}"
+            yield f"http://{HOST}:{address[1]}"
         finally:
-            server.shutdown()
+            stopping.set()
+            with socket.socket() as knock:  # wakes it at once, where `serve_forever` would poll
+                knock.setblocking(False)
+                knock.connect_ex(address)
+                thread.join()

@@ -1,108 +1,91 @@
-"""Makes moto cheap, without changing what it does with our tables, whose keys are all strings."""
+"""Makes moto cheap without changing its answers. tests/sandbox/test_dynamodb.py compares the two."""
 
-import copy
-import heapq
 import json
-from functools import cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any
 
+import msgspec
 from moto.cognitoidp import models as cognito
-from moto.dynamodb.models import DynamoDBBackend
-from moto.dynamodb.models.table import Table
-from moto.dynamodb.responses import DynamoResult
+from moto.dynamodb import models, responses
+from moto.dynamodb.comparisons import ConditionExpressionParser
+from moto.dynamodb.parsing.ast_nodes import DepthFirstTraverser, Node  # type: ignore[attr-defined]
+from moto.dynamodb.parsing.expressions import UpdateExpressionParser  # type: ignore[attr-defined]
 
-_READS = {"GetItem", "BatchGetItem", "Query", "Scan"}
+from paysupport_cli.sandbox.plain_table import PlainTable
 
 
 @cache
 def speed_up_moto() -> None:
     share_items_between_table_copies()
-    _query_only_the_range()
-    _send_items_as_they_are()
+    _parse_each_condition_once()
+    _parse_each_update_once()
     _read_the_signing_key_once()
 
 
-@cache
 def share_items_between_table_copies() -> None:
-    """To be able to roll back, moto copies a whole table for each action of a transaction.
-
-    Here it is copied once, and the copy shares the table's items. An update, the one operation that edits
-    an item in place, first swaps in a private copy of it.
-    """
-    update_item: Any = DynamoDBBackend.update_item
-    transact: Any = DynamoDBBackend.transact_write_items
-    backups: dict[str, Any] = {}  # during a transaction
-
-    def transact_with_backups(backend: Any, actions: list[Any]) -> None:
-        names = {write.get("TableName") for action in actions for write in action.values()}
-        backups.update({name: copy_table(backend.tables[name], {}) for name in names & backend.tables.keys()})
-        try:
-            transact(backend, actions)
-        finally:
-            backups.clear()
-
-    def copy_table(table: Any, _: object) -> Any:
-        if table.name in backups:
-            return backups[table.name]
-        backup = copy.copy(table)
-        backup.items = copy.copy(table.items)
-        backup.items.update((pk, copy.copy(partition)) for pk, partition in table.items.items())
-        if table.stream_shard:
-            backup.stream_shard = copy.copy(table.stream_shard)
-            backup.stream_shard.table, backup.stream_shard.items = backup, list(table.stream_shard.items)
-        return backup
-
-    def update_a_copy(backend: Any, table_name: str, key: Any, *args: Any, **options: Any) -> Any:
-        if item := backend.get_item(table_name, key):
-            backend.get_table(table_name).items[item.hash_key][item.range_key] = copy.deepcopy(item)
-        return update_item(backend, table_name, key, *args, **options)
-
-    Table.__deepcopy__ = copy_table  # type: ignore[attr-defined]
-    DynamoDBBackend.update_item = update_a_copy  # type: ignore[method-assign, assignment]
-    DynamoDBBackend.transact_write_items = transact_with_backups  # type: ignore[method-assign, assignment]
+    """A `PlainTable` needs no copy, and its items need no converting before they are sent."""
+    vars(models)["Table"] = PlainTable
+    vars(responses)["dynamo_to_dict"] = lambda reply: msgspec.to_builtins(
+        reply, enc_hook=lambda value: value.to_json()
+    )
 
 
-def _query_only_the_range() -> None:
-    """moto sorts the whole table for each query, and then measures every item of the partition."""
-    query: Any = Table.query
+def _parse_each_condition_once() -> None:
+    """moto parses it three times for each write of a transaction."""
+    parse: Any = ConditionExpressionParser.parse
 
-    def all_items(table: Any) -> list[Any]:
-        items = (item for partition in table.items.values() for item in partition.values())
-        return sorted(items, key=lambda item: (item.hash_key.value, item.range_key.value))
+    @lru_cache(256)
+    def parsed(text: bytes) -> tuple[Any, Any]:
+        parser = ConditionExpressionParser(*msgspec.json.decode(text))
+        return parse(parser), parser
 
-    def query_a_view(
-        table: Any, pk: Any, comparison: str, bounds: list[Any], *args: Any, **options: Any
-    ) -> Any:
-        limit, start, forward, _projection, index, *_ = args
-        if comparison == "BETWEEN" and not index:
-            low, high = (bound.value for bound in bounds)
-            if start:
-                low, high = (start["sk"]["S"], high) if forward else (low, start["sk"]["S"])
-            found = {
-                sk.value: item for sk, item in table.items.get(pk, {}).items() if low <= sk.value <= high
-            }
-            # Besides the page, the item that it starts after and one to show that there are more.
-            page = (heapq.nsmallest if forward else heapq.nlargest)((limit or len(found)) + 2, found)
-            table = copy.copy(table)
-            table.items = {pk: {found[sk].range_key: found[sk] for sk in page}}
-        return query(table, pk, comparison, bounds, *args, **options)
+    def recall(parser: Any) -> Any:
+        if not (expression := parser.condition_expression):
+            return parse(parser)
+        values = {n: v for n, v in (parser.expression_attribute_values or {}).items() if n in expression}
+        condition, first = parsed(
+            msgspec.json.encode([expression, parser.expression_attribute_names, values])
+        )
+        parser.expr_attr_names_found += first.expr_attr_names_found
+        parser.expr_attr_values_found += first.expr_attr_values_found
+        return condition
 
-    Table.all_items = all_items  # type: ignore[method-assign, assignment]
-    Table.query = query_a_view  # type: ignore[method-assign, assignment]
+    ConditionExpressionParser.parse = recall  # type: ignore[method-assign, assignment]
 
 
-def _send_items_as_they_are() -> None:
-    """They are JSON already, but moto would look for every type of attribute in each."""
-    execute_result: Any = DynamoResult.execute_result
+def _parse_each_update_once() -> None:
+    """Ten validators then walk a copy of its tree, asking at each node which kinds of node they want."""
 
-    def send(reply: Any, context: Any) -> Any:
-        if context.operation_model.name not in _READS:
-            return execute_result(reply, context)
-        given = {name: value for name, value in reply.result.items() if value is not None}
-        return 200, {"Content-Type": "application/x-amz-json-1.0"}, json.dumps(given)
+    def copy_tree(node: Any, parent: Any = None) -> Any:
+        if not hasattr(node, "children"):
+            return node
+        copy = object.__new__(type(node))
+        children = node.children and [copy_tree(child, copy) for child in node.children]
+        vars(copy).update(vars(node), parent=parent, children=children)
+        return copy
 
-    DynamoResult.execute_result = send  # type: ignore[method-assign, assignment]
+    def traverse(validator: Any, root: Any) -> Any:
+        wanted = set(validator.nodes_to_be_processed())
+
+        def visit(node: Any, place: int) -> Any:
+            parent = node.parent
+            for number, child in enumerate(node.children or ()):
+                validator.pre_processing_of_child(node, number)
+                if Node in type(child).__mro__:
+                    visit(child, number)
+            if not wanted.isdisjoint(type(node).__mro__):
+                node = validator.process(node)
+                node.parent = parent
+                if parent:
+                    parent.children[place] = node
+            return node
+
+        return visit(root, -1)
+
+    UpdateExpressionParser.make = lru_cache(256)(UpdateExpressionParser.make)
+    Node.__deepcopy__ = lambda node, _: copy_tree(node)
+    DepthFirstTraverser.traverse = traverse
 
 
 def _read_the_signing_key_once() -> None:

@@ -6,12 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from paysupport.settings import Settings
 from paysupport.store.audit_changes import Change
 from paysupport.store.tables import TABLES
 from paysupport_cli.errors import UserError
 from paysupport_cli.sandbox import bucket, case_stream, streams
-from paysupport_cli.sandbox.backends import backend
+from paysupport_cli.sandbox.backends import backend, stored
 from paysupport_cli.sandbox.cloud import CloudAddress
 from paysupport_cli.sandbox.demo_core import NO_ORDERS, CoreState
 
@@ -41,10 +40,7 @@ def take(cloud: CloudAddress, core: CoreState = NO_ORDERS) -> Snapshot:
     return Snapshot(
         SNAPSHOT_FORMAT,
         _users(cloud.user_pool_id),
-        {
-            name: [item.to_json()["Attributes"] for item in table.all_items()]
-            for name, table in _tables().items()
-        },
+        {table.name: stored(table).rows() for table in TABLES},
         list(streams.waiting_changes()),
         bucket.versions(),
         list(case_stream.waiting()),
@@ -54,12 +50,8 @@ def take(cloud: CloudAddress, core: CoreState = NO_ORDERS) -> Snapshot:
 
 
 def restore(snapshot: Snapshot, cloud: CloudAddress) -> None:
-    tables = _tables()
-    for table in tables.values():
-        table.stream_shard = None  # putting an item back is no change to it
-    for name, items in snapshot.tables.items():
-        for item in items:
-            tables[name].put_item(item)
+    for table in TABLES:
+        stored(table).load(snapshot.tables.get(table.name, []))
     streams.start_stream(snapshot.stream)
     case_stream.start(snapshot.case_changes)
     bucket.restore(snapshot.archive)
@@ -96,7 +88,3 @@ def read(path: Path) -> Snapshot:
         return msgspec.convert(saved, Snapshot)
     except msgspec.DecodeError as error:
         raise UserError(f"{path} is damaged ({error}). Restore it, or use another --data folder.") from None
-
-
-def _tables() -> dict[str, Any]:
-    return {table.name: backend("dynamodb").tables[table.physical_name(Settings())] for table in TABLES}

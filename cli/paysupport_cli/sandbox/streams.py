@@ -1,17 +1,18 @@
 """The tables' streams, and the audit table's handed to the real archiver as Lambda would hand it."""
 
-import json
 import threading
 import time
+import uuid
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from paysupport.handlers.archive import archive_batch
 from paysupport.handlers.wiring import Services
-from paysupport.settings import Settings
 from paysupport.store.audit_changes import Change
-from paysupport_cli.sandbox.backends import backend
+from paysupport.store.tables import AUDIT
+from paysupport_cli.sandbox.backends import stored
+from paysupport_cli.sandbox.clients import REGION
 
 _BATCH = 1_000
 _sequence = count(time.time_ns())  # rises across restarts too
@@ -19,32 +20,37 @@ _sequence = count(time.time_ns())  # rises across restarts too
 
 @dataclass
 class Shard:
-    """Takes the place of moto's shard, which would import its whole Lambda emulator and keep every record."""
-
     items: list[Change] = field(default_factory=list)  # not yet archived
 
     def add(self, old: Any, new: Any) -> None:
-        self.items.append(stream_record(_audit_table(), "NEW_AND_OLD_IMAGES", old, new))
+        self.items.append(stream_record(old, new))
 
 
-def stream_record(table: Any, view: str, old: Any, new: Any) -> Change:
-    from moto.dynamodb.models.table import StreamRecord
-
-    name = "INSERT" if old is None else "REMOVE" if new is None else "MODIFY"
-    record = StreamRecord(table, view, name, old, new, next(_sequence)).to_json()
-    record["dynamodb"]["ApproximateCreationDateTime"] = int(time.time())
-    change: Change = json.loads(json.dumps(record))
-    return change
+def stream_record(old: Any, new: Any) -> Change:
+    """Of an item before and after, as the API spells it."""
+    return {
+        "eventID": uuid.uuid4().hex,
+        "eventName": "INSERT" if old is None else "REMOVE" if new is None else "MODIFY",
+        "eventSource": "aws:dynamodb",
+        "eventVersion": "1.0",
+        "awsRegion": REGION,
+        "dynamodb": {
+            "StreamViewType": "NEW_AND_OLD_IMAGES",
+            "ApproximateCreationDateTime": int(time.time()),
+            "SequenceNumber": str(next(_sequence)),
+            "Keys": {name: (new or old)[name] for name in ("pk", "sk")},
+            **{name: item for name, item in (("NewImage", new), ("OldImage", old)) if item},
+        },
+    }
 
 
 def start_stream(waiting: list[Change]) -> None:
-    _audit_table().stream_shard = Shard(list(waiting))
+    stored(AUDIT).stream = Shard(list(waiting))
 
 
 def waiting_changes() -> list[Change]:
-    """Call it under the emulator's lock, since a transaction that fails takes its changes back."""
-    changes: list[Change] = _audit_table().stream_shard.items
-    return changes
+    """Call it under the emulator's lock."""
+    return cast(Shard, stored(AUDIT).stream).items
 
 
 @dataclass
@@ -64,7 +70,3 @@ class Pump:
                     del waiting_changes()[: len(batch)]
                 if len(batch) < _BATCH:
                     return
-
-
-def _audit_table() -> Any:
-    return backend("dynamodb").tables[Settings().audit_table]
