@@ -88,6 +88,7 @@ class Api(Construct):
             authorizer = gateway.CognitoUserPoolsAuthorizer(self, "Authorizer", cognito_user_pools=[guard])
         integration = self._site("", "{name}", function, authorizer)
         self._open("OPTIONS", "/v1/{proxy+}", integration, "A browser's preflight never carries a token.")
+        self._open("GET", "/embedded", integration, "The chat's frame is empty until it is given a token.")
 
     def serve_desk(self, function: lambda_.IFunction, pool: cognito.IUserPool, scopes: list[str]) -> None:
         authorizer = gateway.CognitoUserPoolsAuthorizer(self, "DeskAuthorizer", cognito_user_pools=[pool])

@@ -19,6 +19,7 @@ DEMO_PHONE = "1-800-555-0100"
 Count = Annotated[int, Meta(ge=1)]
 Days = Annotated[int, Meta(ge=1, le=36_500)]  # bounded, so that adding one to a date cannot overflow
 Minutes = Annotated[int, Meta(ge=1, le=365 * 24 * 60)]
+IdleMinutes = Annotated[int, Meta(ge=2, le=24 * 60)]  # the last minute is the warning
 Seconds = Annotated[float, Meta(gt=0)]
 Text = Annotated[str, Meta(min_length=1)]
 Price = Annotated[str, Meta(pattern=r"^(?:\d{1,9}(?:\.\d{1,3})?)?\Z")]  # in the account's currency
@@ -120,7 +121,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     staff_issuer: str = ""  # these three are the desk's own
     staff_client_ids: tuple[str, ...] = ()  # its page signs in with the first; the others are machines
     staff_login_url: str = ""
-    allowed_origins: tuple[str, ...] = ()
+    allowed_origins: tuple[str, ...] = ()  # whose pages may embed the chat, and call the API
+    idle_minutes: IdleMinutes = 10  # without a key or a touch, after which the chat page signs out
+    staff_idle_minutes: IdleMinutes = 15  # and the desk
 
     customers_table: Text = "paysupport-customers"
     ledger_table: Text = "paysupport-ledger"

@@ -35,6 +35,7 @@ def test_only_the_pages_and_preflights_need_no_token_and_each_api_trusts_one_poo
         "ANY /v1/{proxy+}": ("customers", None),
         "OPTIONS /v1/{proxy+}": None,
         "GET /": None,
+        "GET /embedded": None,
         "GET /openapi.json": None,
         "GET /assets/{name}": None,
         "ANY /desk/v1/{proxy+}": (
@@ -45,6 +46,17 @@ def test_only_the_pages_and_preflights_need_no_token_and_each_api_trusts_one_poo
         "GET /desk/openapi.json": None,
         "GET /desk/assets/{name+}": None,
     }
+
+
+def test_the_embedded_chats_frame_script_and_calls_all_reach_a_function_that_knows_the_origins(configured):
+    methods = routes(configured)
+    used = ("GET /embedded", "GET /assets/{name}", "ANY /v1/{proxy+}", "OPTIONS /v1/{proxy+}")
+
+    assert all(methods[route]["Integration"] == methods["GET /"]["Integration"] for route in used)
+    assert any(
+        p["SourceArn"].endswith("/GET/embedded") for p in configured.all("Lambda::Permission").values()
+    )
+    assert configured.variables["PAYSUPPORT_ALLOWED_ORIGINS"] == "https://bank.example"
 
 
 def test_every_route_is_under_the_path_that_the_authorizer_guards():

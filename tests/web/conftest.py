@@ -1,6 +1,6 @@
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,22 +10,37 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from paysupport_cli.sandbox.loopback import serving
 from tests.web.visitor import Visitor
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first needs a third of the others' processor time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _LOOPBACK_ONLY = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+# Firefox sends all but loopback to a proxy that is not there.
+_FIREFOX_LOOPBACK_ONLY = {"network.proxy.type": 1} | {
+    f"network.proxy.{name}": value
+    for scheme in ("http", "ssl")
+    for name, value in ((scheme, "127.0.0.1"), (f"{scheme}_port", 9))
+}
 
 expect.set_options(timeout=20_000)  # for a busy machine; a passing check never waits this long
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    """Chromium, unless FIREFOX gives the path of an ordinary Firefox."""
+    firefox = os.environ.get("FIREFOX")
+    path = firefox or os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
     if not path:
         pytest.skip("No browser: install Chromium, or set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *_LOOPBACK_ONLY])
+        if firefox:
+            options = {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_LOOPBACK_ONLY}
+        else:
+            options = {"args": ["--disable-gpu", *_LOOPBACK_ONLY]}
+        kind = playwright.firefox if firefox else playwright.chromium
+        with closing(kind.launch(executable_path=path, **options)) as browser:
+            yield browser
 
 
 @pytest.fixture
@@ -43,8 +58,10 @@ def visit(browser, bank):
             page = stack.enter_context(browser.new_context(**options)).new_page()
             # When a page's last route ends, Playwright stops intercepting and can lose a request in flight.
             page.context.route("**/never-requested", lambda route: route.fallback())
-            page.on("pageerror", faults.append)
-            page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+            page.context.on("weberror", lambda fault: faults.append(fault.error))
+            page.context.on(
+                "console", lambda line: "Content Security" in line.text and faults.append(line.text)
+            )
             return Visitor(page, bank, f"{url}{stage}/")
 
         yield visit

@@ -45,7 +45,9 @@ def test_a_card_is_locked_from_the_menu_with_no_model_and_is_done_only_when_the_
     assert len(asked) == 1 and not bank.model.requests
 
 
-def test_the_page_stops_asking_for_a_result_and_says_that_it_has_none(visitor, bank):
+def test_the_page_stops_asking_for_a_result_and_says_that_it_has_none(visit, bank):
+    bank.configure(idle_minutes=24 * 60)
+    visitor = visit().sign_in()
     page, card = visitor.page, latest_card(visitor)
     page.clock.install()
     visitor.button(LOCK).click()
@@ -53,11 +55,12 @@ def test_the_page_stops_asking_for_a_result_and_says_that_it_has_none(visitor, b
     visitor.button("Lock card").click()
     expect(card).to_contain_text("In progress")
 
-    for _ in range(500):
+    for _ in range(20):
+        with page.expect_request_finished(lambda request: "/v1/actions/" in request.url):
+            page.clock.fast_forward(30_000)
+        page.evaluate("fetch('openapi.json', {method: 'OPTIONS'}).then(() => {})")  # the page has read it
         if visitor.button("Check again").is_visible():
             break
-        page.clock.fast_forward(30_000)
-        page.wait_for_timeout(20)
 
     expect(page.locator("#announcer")).to_contain_text("don't count on this being done")
     expect(card).to_contain_text(bank.settings.bank_phone)
@@ -156,6 +159,20 @@ def test_a_lost_card_has_the_number_and_the_lock_on_a_phones_first_screen(visit,
     expect(turn.locator(".call")).to_be_in_viewport(ratio=1)
     expect(turn.get_by_role("button").first).to_have_text(re.compile("Lock|Bloquear"))
     expect(turn.get_by_role("button").first).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_confirm_is_wholly_in_view_on_a_small_phone(visit, bank, language):
+    bank.configure(languages=("en", "es"))
+    visitor = visit(viewport={"width": 360, "height": 640}).sign_in(f"?language={language}")
+
+    for tool, arguments in (
+        ("replace_card", {"reason": "lost"}),
+        ("propose_dispute", {"reason": "duplicate", "merchant": "doordash"}),
+        ("propose_dispute", {"reason": "wrong_amount", "merchant": "delta"}),
+    ):
+        turn = visitor.use(tool, arguments)
+        expect(turn.locator(".primary:visible")).to_be_in_viewport(ratio=1)
 
 
 def test_each_of_several_lost_cards_keeps_its_lock_beside_the_number(visit):

@@ -100,9 +100,8 @@ def test_a_retry_sends_the_same_lookup_and_key(visitor, suggested, reloaded):
 
     if reloaded:
         visitor.page.reload()
-        expect(visitor.box).to_have_value(BALANCE["label"])
-        expect(visitor.button("Send")).to_be_enabled()
-    visitor.button("Send" if reloaded else "Try again").click()
+        expect(visitor.unanswered).to_contain_text("was not answered")
+    visitor.button("Try again").click()
 
     expect(visitor.answered.nth(1)).to_contain_text("$4,823.50")
     first, retry = ((request.post_data_json, request.headers["idempotency-key"]) for request in sent)

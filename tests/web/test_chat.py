@@ -117,6 +117,7 @@ def test_a_rate_limit_is_waited_out_and_a_refused_message_comes_back(visitor):
     visitor.send("long " * 500 + "end")
 
     expect(visitor.alert("at most 2,000 characters")).to_be_visible()
+    visitor.unanswered.last.get_by_role("button", name="Edit").click()
     expect(visitor.box).to_have_value("long " * 500 + "end")
 
 

@@ -43,9 +43,21 @@ def test_the_page_follows_the_browser_and_a_reply_follows_what_was_typed(visit):
     turn = visitor.use("list_transactions", message="Show me my recent transactions please")
 
     assert "language" not in sent[0].post_data_json and sent[0].headers["accept-language"] == "es"
-    assert turn.locator("tbody:lang(en)").count() == turn.locator("summary:lang(es)").count() == 1
+    assert turn.locator("tbody:lang(en)").count() == 1
+    expect(turn.locator("summary:lang(en)")).to_have_text("How I got this")
     month = "ene|feb|mar|abr|may|jun|jul|ago|sep|oct|nov|dic"
     expect(visitor.page.locator("#conversations small")).to_contain_text(re.compile(rf"^\d+ (de )?({month})"))
+
+
+def test_a_proposal_in_spanish_has_spanish_labels_on_an_english_page(visitor):
+    message = "Me cobraron dos veces en DoorDash y quiero reclamar el cargo"
+    turn = visitor.use("propose_dispute", {"reason": "duplicate", "merchant": "doordash"}, message)
+    expect(turn.locator(".proposal")).not_to_contain_text(re.compile("onfirmed|Nothing|Payment|Skip"))
+
+    turn.get_by_role("button", name="Cancelar").click()
+
+    expect(turn.locator("h3 .badge")).to_have_text(re.compile("Cancelad"))
+    speaks(visitor, "en")
 
 
 def test_a_picked_language_keeps_the_conversation_is_remembered_and_can_be_undone(visitor):

@@ -137,7 +137,9 @@ def test_a_complaint_is_a_case_with_a_date_for_its_answer(visitor):
     expect(visitor.page.locator("#cases button")).to_be_focused()
 
 
-def test_polling_waits_out_a_429_and_stops_while_hidden_and_once_nothing_is_awaited(visitor, bank, mike):
+def test_polling_waits_out_a_429_and_stops_while_hidden_and_once_nothing_is_awaited(visit, bank, mike):
+    bank.configure(idle_minutes=60)
+    visitor = visit().sign_in()
     page = visitor.page
     page.clock.install()
     polls = visitor.requests_to("/messages")

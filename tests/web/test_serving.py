@@ -43,7 +43,15 @@ def test_a_page_needs_three_files_which_a_browser_keeps(stranger, path):
 
 
 def test_every_script_and_style_is_part_of_a_page():
-    entries = ("main.js", "main.css", "desk/main.js", "desk/desk.css", "logo.svg")
+    entries = (
+        "main.js",
+        "embedded.js",
+        "paysupport-chat.js",
+        "main.css",
+        "desk/main.js",
+        "desk/desk.css",
+        "logo.svg",
+    )
     served = "".join(map(assets.joined, entries))
 
     assert [name for name, text in assets.sources().items() if text.splitlines()[0] not in served] == []

@@ -49,7 +49,7 @@ def test_a_reply_to_another_sign_in_is_refused(visit, forged):
     assert visitor.page.url == visitor.home
 
 
-def test_a_reload_keeps_the_place_but_no_token_is_ever_stored(visit):
+def test_a_reload_keeps_the_place_but_stores_no_token_and_no_words(visit):
     visitor = visit()
     grants = visitor.requests_to("/oauth2/token")
     visitor.sign_in().use("get_balance")
@@ -59,10 +59,10 @@ def test_a_reload_keeps_the_place_but_no_token_is_ever_stored(visit):
 
     expect(visitor.answered).to_contain_text("$4,823.50")
     expect(visitor.box).to_have_value("Half a thought")
-    visitor.page.goto(visitor.home + "openapi.json")
-    stored = visitor.page.evaluate("JSON.stringify([sessionStorage, localStorage, document.cookie])")
-    assert "Half a thought" in stored
-    assert "eyJ" not in stored and tokens["refresh_token"] not in stored
+    visitor.page.goto(visitor.home + "assets/base.css")
+    stored = visitor.stored()
+    assert "paysupport.1.place" in stored and "Half a thought" not in stored
+    assert tokens["id_token"][:16] not in stored and tokens["refresh_token"] not in stored
 
 
 def test_an_expired_token_is_renewed_unnoticed(visitor):
@@ -73,8 +73,8 @@ def test_an_expired_token_is_renewed_unnoticed(visitor):
     assert [grant.post_data_json["grant_type"] for grant in grants] == ["refresh_token"]
 
 
-@pytest.mark.parametrize(("returning", "draft"), [("mike", "Where is my refund?"), ("ana", "")])
-def test_an_expired_session_keeps_the_draft_for_its_author_alone(visitor, bank, returning, draft):
+@pytest.mark.parametrize(("returning", "kept"), [("mike", ["Where is my refund?"]), ("ana", [])])
+def test_an_expired_session_keeps_the_message_for_its_author_alone(visitor, bank, returning, kept):
     bank.advance(days=1)
     visitor.refuse("chat", times=1, **EXPIRED)
     visitor.send("Where is my refund?")
@@ -85,21 +85,36 @@ def test_an_expired_session_keeps_the_draft_for_its_author_alone(visitor, bank, 
     visitor.button(returning).click()
 
     expect(visitor.page.locator("#customer")).to_have_text(returning)
-    expect(visitor.box).to_have_value(draft)
+    expect(visitor.unanswered.locator("bdi")).to_have_text(kept)
 
 
-def test_signing_out_forgets_everything(visit):
+def test_back_after_signing_in_shows_no_error(visit):
     visitor = visit()
-    grants, revoked = visitor.requests_to("/oauth2/token"), visitor.requests_to("/oauth2/revoke")
-    visitor.sign_in().box.fill("Private")
-    refresh_token = grants[0].response().json()["refresh_token"]
-    visitor.button("Sign out").click()
+    visitor.page.goto(visitor.home)
+    for name in ("Sign in", "mike"):
+        visitor.button(name).click()
+    expect(visitor.box).to_be_visible()
 
-    expect(visitor.button("Sign in")).to_be_visible()
-    assert visitor.page.evaluate("sessionStorage.length") == 0
-    assert revoked[0].post_data_json["token"] == refresh_token
+    with visitor.page.expect_request("**/oauth2/token"):
+        visitor.page.evaluate("history.back()")
+
+    expect(visitor.box).to_be_visible()
+    expect(visitor.page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_sign_in_service_that_hangs_is_given_up_on(visit):
+    visitor = visit()
+    visitor.page.clock.install()
+    visitor.page.route("**/oauth2/token", lambda route: None)  # never answered
+    visitor.page.goto(visitor.home)
     visitor.button("Sign in").click()
-    expect(visitor.page.get_by_role("heading", name="Choose a customer")).to_be_visible()
+    with visitor.page.expect_request("**/oauth2/token"):
+        visitor.button("mike").click()
+
+    visitor.page.clock.fast_forward(36_000)
+
+    expect(visitor.alert("couldn't sign you in")).to_be_visible()
+    expect(visitor.button("Sign in")).to_be_focused()
 
 
 def test_a_customer_who_is_switched_off_gets_the_phone_number(visitor, bank, mike):

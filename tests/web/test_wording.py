@@ -70,12 +70,14 @@ def test_the_html_has_no_words_of_its_own():
 
 def test_the_page_is_sent_each_message_that_it_uses_and_uses_each_of_its_own(empty_bank):
     page = Caller(empty_bank, None).get("/").text
-    sent = json.loads(unescape(re.search(r'data-words="([^"]+)"', page)[1]))
+    sent = json.loads(unescape(re.search(r'data-words="([^"]+)"', page)[1]))["en"]
     topics = "|".join({id.partition(".")[0] for id in [*all_messages(), *sent]})
     used = set(re.findall(r"\$\{(\w+\.\w+)\}", HTML)) | set(re.findall(rf'"((?:{topics})\.\w+)"', SCRIPTS))
 
-    assert used == {id for id in sent if not id.startswith("short_month.")}
-    assert used >= {message.id for message in PageWords}
+    of_the_element = {PageWords.chat_unavailable.id}  # which comes with its script
+
+    assert used == {id for id in sent if not id.startswith("short_month.")} - of_the_element
+    assert used >= {message.id for message in PageWords} - of_the_element
 
 
 def test_each_script_gives_a_message_the_values_that_it_names():

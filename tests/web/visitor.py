@@ -1,6 +1,6 @@
 """A customer at a browser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
 from playwright.sync_api import Page, expect
@@ -24,6 +24,10 @@ class Visitor:
     def answered(self):
         return self.page.locator("[data-turn]")
 
+    @property
+    def unanswered(self):
+        return self.page.locator("#outbox article")
+
     def button(self, name):
         return self.page.get_by_role("button", name=name).first
 
@@ -36,6 +40,17 @@ class Visitor:
             button.dispatch_event("click")  # quicker than a real one, which other tests make
         expect(self.box).to_be_visible()
         return self
+
+    def another_tab(self):
+        """Signed in too, by the sign-in service's cookie."""
+        tab = replace(self, page=self.page.context.new_page())
+        tab.page.goto(self.home)
+        tab.page.locator("#sign-in:visible").dispatch_event("click")
+        expect(tab.box).to_be_visible()
+        return tab
+
+    def stored(self):
+        return self.page.evaluate("JSON.stringify([sessionStorage, localStorage, document.cookie])")
 
     def send(self, message):
         self.box.fill(message)

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
-from flask import Flask, Request, Response, request
+from flask import Flask, Request, Response, jsonify, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from paysupport.handlers import responses
@@ -88,8 +88,13 @@ def gateway_app(function: Function, users: UserPool, model_label: str = "") -> F
     settings = function.services.settings
     provider = ProviderGuard(settings) if settings.oidc_issuer else None
 
+    def for_allowed_origins(response: Response) -> Response:
+        if request.origin in settings.allowed_origins:
+            response.access_control_allow_origin = request.origin
+        return response
+
     @app.post("/sandbox/login")
-    def login() -> dict[str, str]:
+    def login() -> Response:
         body = request.get_json(force=True, silent=True)
         if not isinstance(body, dict) or not isinstance(body.get("username"), str):
             raise Refusal("invalid_request", 'Send JSON like {"username": "mike"}.')
@@ -100,7 +105,7 @@ def gateway_app(function: Function, users: UserPool, model_label: str = "") -> F
                 "invalid_request",
                 f"Customers sign in at {settings.oidc_issuer} while PAYSUPPORT_OIDC_ISSUER is set.",
             )
-        return {"token": pool.sign_in(name, function.services.clock())}
+        return for_allowed_origins(jsonify(token=pool.sign_in(name, function.services.clock())))
 
     @app.before_request
     def proxy() -> Response | None:
@@ -116,10 +121,8 @@ def gateway_app(function: Function, users: UserPool, model_label: str = "") -> F
     @app.errorhandler(Refusal)
     def refuse(refusal: Refusal) -> Response:
         problem = responses.problem(refusal, str(uuid.uuid4()))
-        response = Response(problem.body, problem.status_code, problem.headers)
-        if request.origin in settings.allowed_origins:  # or the bank's page could not tell that it is a 401
-            response.access_control_allow_origin = request.origin
-        return response
+        # Or the bank's page could not tell that it is a 401.
+        return for_allowed_origins(Response(problem.body, problem.status_code, problem.headers))
 
     @app.errorhandler(RequestEntityTooLarge)
     def too_large(_: Exception) -> Response:

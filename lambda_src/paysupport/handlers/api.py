@@ -35,6 +35,8 @@ class Api(HttpApi):
     def __init__(self, services: Services) -> None:
         public: dict[str, Serve] = {
             "/": self._page,
+            "/embedded": self._frame,
+            "/assets/paysupport-chat.js": self._element,
             "/assets/{name}": self._asset,
             "/openapi.json": self._spec,
         }
@@ -58,12 +60,24 @@ class Api(HttpApi):
         )
         return Request(event, session)
 
-    # The next three import what they need, so that a chat's cold start does not pay for it.
+    # The rest import what they need, so that a chat's cold start does not pay for it.
 
     def _page(self) -> Response[str]:
         from paysupport.handlers import page
 
-        return page.index(self._services.settings, self._router.current_event.request_context.path)
+        path = self._router.current_event.request_context.path
+        return page.index(self._services.settings, path, self._catalogues)
+
+    def _frame(self) -> Response[str]:
+        from paysupport.handlers import embedding
+
+        path = self._router.current_event.request_context.path
+        return embedding.frame(self._services.settings, path, self._catalogues)
+
+    def _element(self) -> Response[str]:
+        from paysupport.handlers import embedding
+
+        return embedding.script(self._services.settings, self._catalogues)
 
     def _asset(self, name: str) -> Response[str]:
         from paysupport.handlers import page

@@ -18,6 +18,10 @@ _WORDS = {
     "page.not_signed_in": "You are not signed in. Please try again.",
     "page.offline": "The desk cannot be reached. Check your connection, and try again.",
     "page.session_expired": "Your session has ended. Sign in again: your drafts are kept.",
+    "page.signed_out": "You are signed out.",
+    "page.signed_out_offline": "You are signed out here. The sign-in service will be told once it answers.",
+    "page.signed_out_when_idle": "You were away, so you were signed out. Your drafts are kept.",
+    "page.too_slow": "The desk is taking too long to answer. Try again.",
     "refusal.failure": "Something went wrong. Please try again.",
 }
 
@@ -33,7 +37,12 @@ def index(settings: Settings, requested_path: str) -> Response[str]:
         "whyStaff": WHY_STAFF,
         "superseded": SUPERSEDED,
     }
-    values = {"bank_name": settings.bank_name, "words": json.dumps(_WORDS), "terms": json.dumps(terms)}
+    values = {
+        "bank_name": settings.bank_name,
+        "idle_minutes": str(settings.staff_idle_minutes),
+        "words": json.dumps({"en": _WORDS}),
+        "terms": json.dumps(terms),
+    }
     template = page.template_of("desk/index.html")
     return page.document(
         template, values, requested_path, settings.staff_login_url, settings.staff_client_ids

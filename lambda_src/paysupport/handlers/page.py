@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from urllib.parse import quote, urlsplit
@@ -16,10 +17,12 @@ from paysupport.refusal import not_found
 from paysupport.settings import Settings
 from paysupport.tools.cases import CaseWords
 from paysupport.tools.dispute_results import DisputeWords
-from paysupport.wording.catalogue import all_messages, in_use
+from paysupport.wording.catalogue import Catalogue, all_messages, in_use
 from paysupport.wording.page import PageWords
 from paysupport.wording.refusals import RefusalWords
 from paysupport.wording.spelling import MONTHS, SpellingWords
+
+Catalogues = Mapping[str, Catalogue]  # by language
 
 # What both the page and the answers say is one message, so that one override changes both.
 _MESSAGES = (
@@ -44,24 +47,36 @@ class _Html(Template):
     braceidpattern = r"[a-z_.]+"  # so that a message's id, such as `${page.sign_in}`, can be a slot
 
 
-def index(settings: Settings, requested_path: str) -> Response[str]:
+def index(settings: Settings, requested_path: str, catalogues: Catalogues | None = None) -> Response[str]:
+    template = template_of("index.html") if settings.login_url else _Html(signpost.MARKUP)
+    values = chat_values(template, settings, catalogues or {in_use().language: in_use()})
+    values |= {"site": "page", "script": "main.js"}
+    response = document(template, values, requested_path, settings.login_url, settings.client_ids)
+    response.headers.update({"Content-Language": in_use().language, "Vary": "Accept-Language"})
+    return response
+
+
+def chat_values(template: Template, settings: Settings, catalogues: Catalogues) -> dict[str, str]:
+    """What the chat's markup and scripts are told about the bank."""
+    words = {
+        language: {message.id: catalogue.template(message) for message in _MESSAGES}
+        for language, catalogue in catalogues.items()
+    }
     values = {
         "bank_name": settings.bank_name,
         "phone": settings.bank_phone,
         "dial": re.sub(r"[^\d+]", "", settings.bank_phone),
+        "idle_minutes": str(settings.idle_minutes),
         "language": in_use().language,
         "languages": " ".join(settings.languages),
-        # For the scripts. It is in the page because assets are cached, and an override must show at once.
-        "words": json.dumps({message.id: in_use().template(message) for message in _MESSAGES}),
+        # It is in the page because assets are cached, and an override must show at once.
+        "words": json.dumps(words, ensure_ascii=False),
     }
-    template = template_of("index.html") if settings.login_url else _Html(signpost.MARKUP)
     slots = template.get_identifiers()
     for message in PageWords:
         if message.id in slots:
             values[message.id] = message(bank_name=settings.bank_name, phone=settings.bank_phone)
-    response = document(template, values, requested_path, settings.login_url, settings.client_ids)
-    response.headers.update({"Content-Language": in_use().language, "Vary": "Accept-Language"})
-    return response
+    return values
 
 
 def template_of(name: str) -> Template:
@@ -69,7 +84,12 @@ def template_of(name: str) -> Template:
 
 
 def document(
-    template: Template, values: dict[str, str], path: str, login_url: str, client_ids: tuple[str, ...]
+    template: Template,
+    values: dict[str, str],
+    path: str,
+    login_url: str,
+    client_ids: tuple[str, ...],
+    framed_by: tuple[str, ...] = (),
 ) -> Response[str]:
     """A page that signs in at `login_url`, as the first of `client_ids`."""
     values = values | {
@@ -82,7 +102,7 @@ def document(
     body = template.substitute({name: html.escape(value) for name, value in values.items()})
     login = urlsplit(login_url)
     connect = f"'self' {login.scheme}://{login.netloc}" if login.netloc else "'self'"
-    headers = document_headers(f"script-src 'self'; connect-src {connect}; form-action 'none'")
+    headers = document_headers(f"script-src 'self'; connect-src {connect}; form-action 'none'", framed_by)
     return Response(200, "text/html; charset=utf-8", body, headers)
 
 
@@ -95,15 +115,17 @@ def asset(name: str, version: str | None) -> Response[str]:
     return Response(200, kind, assets.joined(name), HEADERS | caching)
 
 
-def document_headers(also_allowed: str) -> dict[str, str]:
+def document_headers(also_allowed: str, framed_by: tuple[str, ...] = ()) -> dict[str, str]:
+    ancestors = " ".join(framed_by) or "'none'"
     policy = (
-        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; "
+        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
+        f"frame-ancestors {ancestors}; "
         f"require-trusted-types-for 'script'; trusted-types 'none'; {also_allowed}"
     )
-    return HEADERS | {
+    headers = HEADERS | {
         "Content-Security-Policy": policy,
         "Cross-Origin-Opener-Policy": "same-origin",
         "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=()",
         "Referrer-Policy": "no-referrer",
-        "X-Frame-Options": "DENY",
     }
+    return headers if framed_by else headers | {"X-Frame-Options": "DENY"}

@@ -1,13 +1,13 @@
-// A reply: its blocks, how it was reached, and what to ask next. The page's own words in it keep the page's language.
+// A reply: its blocks, how it was reached, and what to ask next.
 
 import { accountName } from "./accounts.js";
 import { questionButton } from "./asking.js";
 import { cardOf } from "./cards.js";
 import { focusComposer } from "./composer.js";
-import { language } from "./config.js";
 import { button, el, emit } from "./dom.js";
 import { proposalCard } from "./proposal.js";
 import { ratingOf } from "./rating.js";
+import { scrollTo } from "./scrolling.js";
 import { say } from "./words.js";
 
 export function answerOf(reply) {
@@ -40,7 +40,7 @@ const paragraph = (text) => el("p.prose", { dir: "auto" }, text);
 
 function personButton({ offer_person: offered }) {
   const open = () => emit("person-wanted");
-  return offered && el("div.buttons.offer", { lang: language }, button(say("page.talk_to_a_person"), open));
+  return offered && el("div.buttons.offer", button(say("page.talk_to_a_person"), open));
 }
 
 function nextQuestions({ suggestions = [] }) {
@@ -56,7 +56,7 @@ function foot(reply, account) {
 
 /** Starts a conversation about another account, which the question named. */
 function switchButton(accountId) {
-  const node = el("button.link-button", { lang: language }, say("page.ask_about", { account_name: accountName(accountId) }));
+  const node = el("button.link-button", say("page.ask_about", { account_name: accountName(accountId) }));
   node.addEventListener("click", () => {
     emit("new-conversation", { accountId });
     focusComposer();
@@ -67,8 +67,8 @@ function switchButton(accountId) {
 function trace(sources) {
   const steps = new Set(sources.map((source) => source.explanation ?? say("source.records")));
   const list = el("ul", [...steps].map((step) => el("li", step)));
-  const node = el("details.trace", el("summary", { lang: language }, say("page.how_i_got_this")), list);
+  const node = el("details.trace", el("summary", say("page.how_i_got_this")), list);
   // It is the last thing in a turn, so it tends to open below the edge of the conversation.
-  node.addEventListener("toggle", () => node.open && node.parentElement.scrollIntoView({ block: "nearest" }));
+  node.addEventListener("toggle", () => node.open && scrollTo(node.parentElement, "nearest"));
   return node;
 }

@@ -1,9 +1,19 @@
 // The HTTP API. Every failure becomes an ApiError whose message can be shown.
 
-import { renew, token } from "./auth.js";
 import { home, language, phone } from "./config.js";
 import { emit } from "./dom.js";
+import { inTime, TooSlow } from "./patience.js";
 import { say } from "./words.js";
+
+const NEVER = new Promise(() => {});
+
+let credentials = null;
+
+/** `token()` gives the one to send. `renew()` says whether there is a better one than that just refused. */
+export const connect = (given) => (credentials = given);
+
+/** From now on nothing is sent, and no answer that is on its way reaches whoever asked. */
+export const hangUp = () => (credentials = null);
 
 export class ApiError extends Error {
   constructor(message, status = 0, code = "", retryAfter = 0) {
@@ -29,19 +39,31 @@ export function post(path, body = {}, headers = {}) {
 }
 
 async function call(path, options) {
-  const headers = () => ({ ...options.headers, "Accept-Language": language, Authorization: `Bearer ${token()}` });
-  const send = () => fetch(`${home}v1/${path}`, { ...options, headers: headers() });
-  let response;
-  try {
-    response = await send();
-    if (response.status === 401 && (await renew())) response = await send();
-    if (response.ok) return await response.json();
-  } catch {
-    throw new ApiError(say("page.offline", { phone }));
+  const outcome = await inTime((signal) => exchange(path, { ...options, signal })).catch(asApiError);
+  const failed = outcome instanceof ApiError;
+  if (credentials && failed && outcome.endsSession) emit("session-ended", outcome);
+  if (!credentials) return NEVER;
+  if (failed) throw outcome;
+  return outcome;
+}
+
+async function exchange(path, options) {
+  async function send() {
+    const token = await credentials?.token();
+    if (!credentials) return NEVER;
+    const headers = { ...options.headers, "Accept-Language": language, Authorization: `Bearer ${token}` };
+    return fetch(`${home}v1/${path}`, { ...options, headers });
   }
+
+  let response = await send();
+  if (response.status === 401 && (await credentials?.renew())) response = await send();
+  if (response.ok) return response.json();
   // The gateway and the firewall can refuse too, and not always with a problem document.
   const { detail = say("refusal.failure", { phone }), code } = await response.json().catch(() => ({}));
-  const error = new ApiError(detail, response.status, code, Number(response.headers.get("Retry-After")) || 0);
-  if (error.endsSession) emit("session-ended", error);
-  throw error;
+  throw new ApiError(detail, response.status, code, Number(response.headers.get("Retry-After")) || 0);
+}
+
+function asApiError(error) {
+  if (error instanceof ApiError) return error;
+  return new ApiError(error instanceof TooSlow ? say("page.too_slow", { phone }) : say("page.offline", { phone }));
 }

@@ -1,6 +1,7 @@
 // Sign-in by the authorization code flow with PKCE. Tokens live in this module's memory and nowhere else.
 
 import { home, language, login } from "./config.js";
+import { inTime } from "./patience.js";
 import { keep, take } from "./tab.js";
 
 const { url: loginUrl, clientId, scope, tokenName } = login;
@@ -10,17 +11,10 @@ let renewal = null;
 
 export const token = () => tokens?.[tokenName];
 
-/** For display only: the API is what verifies the token. */
-export function customer() {
-  const payload = atob(token().split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
-  const claims = JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (c) => c.charCodeAt(0))));
-  return { sub: claims.sub, name: claims.name ?? claims.email ?? claims["cognito:username"] };
-}
-
 /** Where to send the browser to sign in. `afresh` asks for the password even of someone who is remembered. */
-export async function beginSignIn({ afresh = false } = {}) {
+export async function beginSignIn(afresh) {
   const [verifier, state] = [randomText(), randomText()];
-  keep("sign-in", { verifier, state });
+  keep("sign-in", { verifier, state, afresh });
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(verifier));
   return endpoint("oauth2/authorize", {
     response_type: "code",
@@ -35,10 +29,12 @@ export async function beginSignIn({ afresh = false } = {}) {
   });
 }
 
-/** Whether the reply answers a sign-in that this tab began, and its code was good. */
-export async function finishSignIn(reply) {
-  const begun = take("sign-in");
-  if (!begun || reply.get("state") !== begun.state || !reply.has("code")) return false;
+/** The sign-in that this tab is waiting for, if any. It is given once. */
+export const takeBegunSignIn = () => take("sign-in");
+
+/** Whether the reply answers that sign-in, and its code was good. */
+export async function finishSignIn(begun, reply) {
+  if (reply.get("state") !== begun.state || !reply.has("code")) return false;
   const proof = { code: reply.get("code"), code_verifier: begun.verifier, redirect_uri: home };
   return obtainTokens({ grant_type: "authorization_code", ...proof });
 }
@@ -52,24 +48,30 @@ export async function renew() {
   return renewal;
 }
 
-export function signOut() {
-  // `keepalive` lets the request outlast the page. If it fails, the token is forgotten all the same.
-  if (tokens?.refresh_token) post("oauth2/revoke", { token: tokens.refresh_token }, true).catch(() => {});
+/** Forgets the tokens once the sign-in service has heard. Throws until then. */
+export async function revoke() {
+  await renewal?.catch(() => {});
+  if (tokens?.refresh_token) await inTime((signal) => post("oauth2/revoke", { token: tokens.refresh_token }, signal));
   tokens = null;
-  location.replace(endpoint("logout", { client_id: clientId, logout_uri: home }));
 }
 
-async function obtainTokens(grant) {
-  const response = await post("oauth2/token", grant);
-  if (response.status === 400) return false;
-  if (!response.ok) throw new Error(`The sign-in service answered ${response.status}`);
-  tokens = { ...tokens, ...(await response.json()) };
-  return true;
+/** Where to send the browser, so that the sign-in service forgets who it was. */
+export const logoutAddress = () => endpoint("logout", { client_id: clientId, logout_uri: home });
+
+function obtainTokens(grant) {
+  return inTime(async (signal) => {
+    const response = await post("oauth2/token", grant, signal);
+    if (response.ok) tokens = { ...tokens, ...(await response.json()) };
+    return response.ok;
+  });
 }
 
-function post(path, fields, keepalive = false) {
+/** Throws if the same request may succeed later. `keepalive` lets it outlast the page. */
+async function post(path, fields, signal) {
   const body = new URLSearchParams({ client_id: clientId, ...fields });
-  return fetch(endpoint(path), { method: "POST", body, keepalive });
+  const response = await fetch(endpoint(path), { method: "POST", body, signal, keepalive: true });
+  if (response.status === 429 || response.status >= 500) throw new Error(`The sign-in service answered ${response.status}`);
+  return response;
 }
 
 function endpoint(path, query = {}) {

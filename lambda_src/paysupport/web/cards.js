@@ -1,7 +1,7 @@
 // A block as a card. Its kind picks an icon and a layout for its rows; all else is the same for every kind.
 
 import { steppedLine } from "./chart.js";
-import { dial, language } from "./config.js";
+import { dial } from "./config.js";
 import { el, icon } from "./dom.js";
 import { bars, choiceTable, facts, list, paymentTable, working } from "./rows.js";
 import { say } from "./words.js";
@@ -45,7 +45,7 @@ function linkCard({ link, title, caption, rows, notes = [] }) {
     "a",
     { href: url.href, target: "_blank", rel: "noopener noreferrer" },
     el("span.avatar", icon("page")),
-    el("span", title, " ", where, el("span.unseen", { lang: language }, say("page.opens_new_tab"))),
+    el("span", title, " ", where, el("span.unseen", say("page.opens_new_tab"))),
     icon("away"),
   );
   return el("div.card.link", anchor, rows && facts(rows), notes.map((note) => el("p.card-note", note)));

@@ -4,29 +4,26 @@ import { selectAccount } from "./accounts.js";
 import { learn } from "./actions.js";
 import { post } from "./api.js";
 import { showAttention } from "./attention.js";
-import { draft, focusComposer, giveBack, setSending, showNotice } from "./composer.js";
+import { draft, giveBack, setSending, showNotice } from "./composer.js";
 import { announce, byId, el, emit, on } from "./dom.js";
 import { catchUp, follow } from "./following.js";
 import { pickedLanguage } from "./language.js";
 import { Log, readTurns } from "./log.js";
+import { address, delivered, holdBack, isAnyHeldBack, restoreUnanswered, shownText, takeOut, unanswered } from "./outbox.js";
 import { personJoined } from "./presence.js";
-import { scrollToTurn, Turn } from "./turn.js";
+import { scrollTo, scrollToTurn } from "./scrolling.js";
+import { Turn } from "./turn.js";
 import { say } from "./words.js";
 
 let shown;
 
-/** `unanswered` is the last request that got no reply, with its idempotency key. */
-export function currentPlace() {
-  const { id, accountId, unanswered } = shown;
-  return { id, accountId, unanswered, draft: draft() };
-}
+export const currentPlace = () => ({ id: shown.id, accountId: shown.accountId, unanswered: unanswered(), draft: draft() });
 
 /** Settles once the conversation is on screen. */
-export function resume({ id, accountId, unanswered, draft }) {
-  const opened = open(accountId, id);
-  shown.unanswered = unanswered;
-  for (const text of [draft, unanswered?.body.message]) if (text) giveBack(text);
-  return opened;
+export function resume({ id, accountId, unanswered: letters = [], draft: text = "" }) {
+  giveBack(text);
+  restoreUnanswered(letters);
+  return open(accountId, id);
 }
 
 async function open(accountId, id = null) {
@@ -53,48 +50,46 @@ async function open(accountId, id = null) {
   } catch (error) {
     if (conversation !== shown || error.endsSession) return;
     open(accountId);
-    showNotice(error.message);
+    showNotice(error.message, error.passing && (() => open(accountId, id)));
   }
 }
 
 const isBusy = ({ stage, asking }) => stage !== "shown" || Boolean(asking);
 
-async function ask({ message, lookup }) {
+async function ask({ message, lookup, typed }) {
   const conversation = shown;
-  // A pressed button that got no reply is sent again by its words alone, from "Try again" or the message box.
-  if (message === conversation.unanswered?.body.message) lookup ??= conversation.unanswered.body.lookup;
   const place = { conversation_id: conversation.id, account_id: conversation.accountId };
-  const body = { message, lookup, language: pickedLanguage(), ...place };
-  // The same request keeps its key until it is answered, so the bank never acts on it twice.
-  const again = JSON.stringify(body) === JSON.stringify(conversation.unanswered?.body);
-  if (!again) conversation.unanswered = { body, key: crypto.randomUUID() };
-  conversation.failed?.giveWay(again);
-  conversation.failed = null;
-
+  const letter = address({ message, lookup, language: pickedLanguage(), ...place }, typed);
   const isForAPerson = Boolean(personJoined()) && !lookup;
-  const turn = new Turn(message, isForAPerson);
+  const turn = new Turn(shownText(letter), isForAPerson);
   conversation.node.append(turn.node);
   conversation.asking = true;
   showNotice("");
   announce(say(isForAPerson ? "page.sending" : "page.working_aloud"));
   refresh();
-  turn.node.scrollIntoView();
-  await post("chat", body, { "Idempotency-Key": conversation.unanswered.key }).then(
-    (reply) => answered(conversation, turn, reply),
-    (error) => failed(conversation, turn, error),
-  );
+  scrollTo(turn.node);
+  const reply = await post("chat", letter.body, { "Idempotency-Key": letter.key }).catch((error) => error);
   conversation.asking = false;
+  const drawn = reply instanceof Error ? failed(letter, turn, reply) : answered(conversation, letter, turn, reply);
   refresh();
-  scrollToTurn(turn.node);
+  scrollToTurn(drawn);
   if (conversation !== shown) return;
   // The turn may have opened a case, and the strip that says so takes room from the answer.
   const room = byId("scroller").clientHeight;
   await catchUp();
-  if (byId("scroller").clientHeight < room && !turn.node.nextSibling) scrollToTurn(turn.node);
+  if (byId("scroller").clientHeight < room && !drawn.nextSibling) scrollToTurn(drawn);
 }
 
-function answered(conversation, turn, reply) {
-  Object.assign(conversation, { id: reply.conversation_id, unanswered: null });
+/** In the conversation that it was written for, which may no longer be on screen. */
+async function askAgain(letter) {
+  const { conversation_id: id, account_id: accountId } = letter.body;
+  if (id ? id !== shown.id : accountId !== shown.accountId) await open(accountId, id);
+  if (!isBusy(shown) && takeOut(letter)) ask({ ...letter.body, typed: letter.typed });
+}
+
+function answered(conversation, letter, turn, reply) {
+  delivered(letter);
+  conversation.id = reply.conversation_id;
   // After a reload, a repeated request can get a reply that is already on screen.
   if (conversation.node.querySelector(`[data-turn="${reply.turn_id}"]`)) turn.node.remove();
   else turn.answer(reply);
@@ -104,6 +99,7 @@ function answered(conversation, turn, reply) {
   const mayCancel = reply.action || !reply.sources.length;
   if (mayCancel && undecided.some((card) => card.dataset.action !== reply.action?.id)) updateProposals(conversation);
   emit("activity");
+  return turn.node;
 }
 
 /** A typed "no" or a newer proposal can cancel one. Only the history says so; if it cannot be read, Confirm will. */
@@ -112,29 +108,21 @@ async function updateProposals({ id }) {
   for (const { action } of turns) if (action) learn(action);
 }
 
-function failed(conversation, turn, error) {
-  const { message } = conversation.unanswered.body;
+function failed(letter, turn, error) {
   announce("");
-  if (error.passing && conversation === shown) {
-    conversation.failed = turn;
-    return turn.fail(error, () => {
-      ask({ message });
-      focusComposer();
-    });
-  }
-  if (!error.passing && !error.endsSession) conversation.unanswered = null; // refused, so not worth repeating
   turn.node.remove();
-  giveBack(message);
-  showNotice(error.status === 404 ? say("page.start_again", { problem: error.message }) : error.message);
+  return holdBack(letter, error);
 }
 
 function refresh() {
-  byId("welcome").hidden = Boolean(shown.id) || shown.node.hasChildNodes();
+  byId("welcome").hidden = Boolean(shown.id) || shown.node.hasChildNodes() || isAnyHeldBack();
   setSending(isBusy(shown));
   emit("conversation-shown", shown.id);
 }
 
 on("ask", ask);
+on("ask-again", askAgain);
+on("outbox-changed", refresh);
 // A card's button waits for no running turn: it starts a conversation of its own.
 on("ask-at-once", (question) => {
   if (isBusy(shown)) open(shown.accountId);
@@ -142,11 +130,4 @@ on("ask-at-once", (question) => {
 });
 on("open-conversation", ({ account_id, id }) => open(account_id, id));
 on("handed-off", ({ account_id, conversation_id: id }) => (id === shown.id ? catchUp() : open(account_id, id)));
-// The log can bring the very turn whose reply was lost.
-on("messages-drawn", (messages) => {
-  const isIt = ({ turn_id: id, text }) => id && text === shown.unanswered?.body.message;
-  if (!shown.failed || !messages.some(isIt)) return;
-  shown.failed.giveWay(true);
-  shown.failed = shown.unanswered = null;
-});
 on("new-conversation", ({ accountId = shown.accountId }) => open(accountId));

@@ -1,6 +1,7 @@
 // The message box and the suggested questions.
 
-import { byId, emit, isBusy, setBusy } from "./dom.js";
+import { byId, emit, isBusy, setBusy, withRetry } from "./dom.js";
+import { say } from "./words.js";
 
 const box = byId("message");
 
@@ -13,8 +14,8 @@ export function setSending(sending) {
   for (const control of document.querySelectorAll("#send, .asks")) setBusy(control, sending);
 }
 
-export function showNotice(text) {
-  byId("chat-notice").textContent = text;
+export function showNotice(text, retry) {
+  byId("chat-notice").replaceChildren(...(retry ? withRetry(text, say("page.try_again"), retry) : [text].filter(Boolean)));
 }
 
 /** Puts a message back, ahead of whatever has been typed since. */
@@ -32,7 +33,7 @@ byId("composer").addEventListener("submit", (event) => {
   const message = box.value.trim();
   if (!message || isSending()) return;
   box.value = "";
-  emit("ask", { message });
+  emit("ask", { message, typed: true });
 });
 
 box.addEventListener("keydown", (event) => {

@@ -35,6 +35,9 @@ export function button(label, onClick, style = "") {
 export const setBusy = (control, busy) => control.setAttribute("aria-disabled", busy);
 export const isBusy = (control) => control.getAttribute("aria-disabled") === "true";
 
+/** Says why something failed, with a button that tries it again. */
+export const withRetry = (text, label, retry) => [text, " ", button(label, retry, ".retry")];
+
 export function announce(text, lang = document.documentElement.lang) {
   Object.assign(byId("announcer"), { lang, textContent: text });
 }

@@ -7,6 +7,7 @@ import { announce, byId, emit, isBusy, on, setBusy } from "./dom.js";
 import { authorOf } from "./messages.js";
 import { poller } from "./poll.js";
 import { showPresence } from "./presence.js";
+import { scrollTo } from "./scrolling.js";
 
 // docs/cost.md sizes the API's throttle by the quickest of these.
 const PACES = {
@@ -60,7 +61,7 @@ async function check() {
   if (latest.size) Promise.all([...latest].map((each) => markRead(...each))).then(() => emit("cases-changed"));
   const drawn = news.filter(({ node }) => node);
   if (drawn.length && conversation.stage === "shown") present(isHistory ? drawn.slice(-1) : drawn, wasAtTheEnd);
-  if (drawn.length) emit("messages-drawn", drawn.map(({ message }) => message));
+  if (drawn.length) emit("messages-drawn", { id: conversation.id, messages: drawn.map(({ message }) => message) });
   return news.length > 0;
 }
 
@@ -68,7 +69,7 @@ async function check() {
 function present(drawn, wasAtTheEnd) {
   const spoken = drawn.filter(({ message }) => message.author !== "customer");
   if (spoken.length) announce(spoken.map(({ message }) => `${authorOf(message)}: ${message.text}`).join(" "));
-  if (wasAtTheEnd) return drawn[0].node.scrollIntoView();
+  if (wasAtTheEnd) return scrollTo(drawn[0].node);
   unseen ??= drawn[0].node;
   jump.hidden = false;
 }
@@ -95,7 +96,7 @@ async function backToTheAssistant() {
 
 back.addEventListener("click", backToTheAssistant);
 jump.addEventListener("click", () => {
-  unseen.scrollIntoView();
+  scrollTo(unseen);
   scroller.focus({ preventScroll: true });
   forgetUnseen();
 });

@@ -1,7 +1,6 @@
 // The little that the page spells for itself: the dates of lists and messages, and a proposal's deadline. Blocks arrive ready to show.
 
-import { language } from "./config.js";
-import { idsOf, say } from "./words.js";
+import { idsOf, say, spokenLanguage } from "./words.js";
 
 const MONTHS = idsOf("short_month");
 
@@ -12,17 +11,13 @@ export function day(date) {
 /** A day such as "2026-03-09", which is the same day wherever the browser is. */
 export const bankDay = (iso) => day(new Date(`${iso}T12:00`));
 
-/** It names the browser's time zone, because the times in answers are in the bank's. */
+/** It names the browser's time zone, because the times in answers and the opening hours are in the bank's. */
 export function time(date) {
-  const parts = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  return date.toLocaleTimeString(language, parts);
+  return date.toLocaleTimeString(spokenLanguage(), { hour: "numeric", minute: "2-digit", timeZoneName: "short" });
 }
 
-/** In the browser's time zone. The day is left out if it is today. */
-export function moment(date) {
-  const clock = date.toLocaleTimeString(language, { hour: "numeric", minute: "2-digit" });
-  return dotted(date.toDateString() !== new Date().toDateString() && day(date), clock);
-}
+/** The day is left out if it is today. */
+export const moment = (date) => dotted(date.toDateString() !== new Date().toDateString() && day(date), time(date));
 
 export const initial = (name) => ([...name][0] ?? "").toUpperCase();
 

@@ -1,13 +1,13 @@
 // The language picker. Until the customer picks, the page follows the browser and a reply follows what was typed.
 
-import { home, language, languages } from "./config.js";
+import { embedded, home, language, languages } from "./config.js";
 import { el } from "./dom.js";
 import { say } from "./words.js";
 
 const KEY = "paysupport.1.language";
 
-/** Nothing if the bank has since stopped serving it. */
-export const pickedLanguage = () => languages.find((served) => served === localStorage.getItem(KEY));
+/** Nothing if the bank has since stopped serving it, or in the bank's own page, which has no picker of ours. */
+export const pickedLanguage = () => (embedded ? undefined : languages.find((served) => served === localStorage.getItem(KEY)));
 
 /** A link such as `?language=es` counts as a pick, so that it outlasts the trip to the sign-in page. */
 export function pickFromLink(query) {

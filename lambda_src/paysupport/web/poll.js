@@ -32,7 +32,7 @@ export function poller(check, pace) {
   }
 
   document.addEventListener("visibilitychange", run);
-  on("session-ended", () => (running = false));
+  for (const end of ["session-ended", "app-closed"]) on(end, () => (running = false));
   return () => {
     [wait, running] = [0, true];
     return run();

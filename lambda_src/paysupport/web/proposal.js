@@ -3,27 +3,29 @@
 import { decide, follow, watch } from "./actions.js";
 import { questionButton } from "./asking.js";
 import { cardOf } from "./cards.js";
-import { language, phone } from "./config.js";
+import { phone } from "./config.js";
 import { announce, button, el, emit, setBusy } from "./dom.js";
 import { time } from "./format.js";
 import { answersTo, forgetAnswers, questionsOf } from "./questions.js";
-import { say } from "./words.js";
+import { scrollTo } from "./scrolling.js";
+import { inLanguage, say, spokenLanguage } from "./words.js";
 
 // By an action's result, or else its state. `words` stand in until the bank has given its own.
 const LOOKS = {
-  pending: { badge: say("page.pending_label"), tone: "warning" },
-  cancelled: { badge: say("page.cancelled_label"), tone: "warning", words: say("page.cancelled") },
-  expired: { badge: say("page.expired_label"), tone: "warning", words: say("page.expired") },
-  confirmed: { badge: say("page.received_label"), tone: "warning" },
-  executing: { badge: say("page.executing_label"), tone: "warning", words: say("page.executing") },
-  succeeded: { badge: say("page.succeeded_label"), tone: "good" },
-  refused: { badge: say("page.refused_label"), tone: "bad" },
-  with_staff: { badge: say("page.confirmed_label"), tone: "warning", words: say("page.confirmed") },
-  resolved: { badge: say("case.resolved_label"), tone: "" },
+  pending: { badge: "page.pending_label", tone: "warning" },
+  cancelled: { badge: "page.cancelled_label", tone: "warning", words: "page.cancelled" },
+  expired: { badge: "page.expired_label", tone: "warning", words: "page.expired" },
+  confirmed: { badge: "page.received_label", tone: "warning" },
+  executing: { badge: "page.executing_label", tone: "warning", words: "page.executing" },
+  succeeded: { badge: "page.succeeded_label", tone: "good" },
+  refused: { badge: "page.refused_label", tone: "bad" },
+  with_staff: { badge: "page.confirmed_label", tone: "warning", words: "page.confirmed" },
+  resolved: { badge: "case.resolved_label", tone: "" },
 };
 
 export function proposalCard(block, action) {
-  const badge = el("span.badge", { lang: language });
+  const language = spokenLanguage();
+  const badge = el("span.badge");
   const notice = el("p.notice", { role: "alert" });
   const outcome = el("p.outcome", { tabindex: -1 });
   const next = el("div.buttons.next-steps");
@@ -31,9 +33,8 @@ export function proposalCard(block, action) {
   const cancel = button(say("page.cancel"), () => press("cancel"));
   const signIn = button(say("page.sign_in_again"), () => emit("fresh-sign-in-wanted", action.id), ".primary");
   const checkAgain = button(say("page.check_again"), () => follow(action.id));
-  for (const own of [cancel, signIn, checkAgain]) own.lang = language;
   signIn.hidden = true;
-  const deadline = el("small", { lang: language }, say("page.confirm_by", { time: time(new Date(action.expires_at)) }));
+  const deadline = el("small", say("page.confirm_by", { time: time(new Date(action.expires_at)) }));
   const choice = el("div.answer", questionsOf(action), notice, el("div.buttons.decision", confirm, signIn, cancel), deadline);
   const node = cardOf({ ...block, title: action.title || block.title });
   node.dataset.action = action.id;
@@ -44,17 +45,16 @@ export function proposalCard(block, action) {
     const stage = result === "with_staff" && itsCase?.status === "resolved" ? "resolved" : (result ?? state);
     const look = LOOKS[stage];
     Object.assign(node.dataset, { state, stage: stalled ? "stalled" : stage });
-    Object.assign(badge, { textContent: look.badge, className: `badge ${look.tone}` });
+    Object.assign(badge, { textContent: say(look.badge), className: `badge ${look.tone}` });
     choice.hidden = state !== "pending";
     if (choice.hidden) forgetAnswers(action);
 
-    const own = stalled ? say("page.no_result_yet", { phone }) : !answer && look.words;
+    const own = stalled ? say("page.no_result_yet", { phone }) : !answer && look.words && say(look.words);
     const wasInView = isNews && isInView(outcome);
     outcome.textContent = own || answer || "";
-    outcome.lang = own ? language : (node.parentElement?.lang ?? "") || language;
     if (next.contains(document.activeElement)) outcome.focus();
     next.replaceChildren(...(stalled ? [checkAgain] : suggestions.map((suggestion) => questionButton(suggestion))));
-    if (isNews) announce(outcome.textContent, outcome.lang);
+    if (isNews) announce(outcome.textContent, language);
     if (wasInView) reveal();
   }
 
@@ -68,7 +68,7 @@ export function proposalCard(block, action) {
     } catch (error) {
       notice.textContent = error.message;
       if (error.code === "sign_in_again") offerSignIn();
-      notice.scrollIntoView({ block: "nearest" });
+      scrollTo(notice, "nearest");
     }
     for (const each of [confirm, cancel]) setBusy(each, false);
   }
@@ -78,20 +78,20 @@ export function proposalCard(block, action) {
     signIn.focus();
   }
 
-  const reveal = () => (next.hasChildNodes() ? next : outcome).scrollIntoView({ block: "nearest" });
+  const reveal = () => scrollTo(next.hasChildNodes() ? next : outcome, "nearest");
 
-  watch(action, show);
+  watch(action, (...news) => inLanguage(language, () => show(...news)));
   return node;
 }
 
 /** After a fresh sign-in. The focus goes to words, so that a key still held down cannot confirm. */
 export function returnTo(actionId) {
   const card = [...document.querySelectorAll(".proposal")].findLast((each) => each.dataset.action === actionId);
-  if (card?.dataset.state !== "pending") return card?.scrollIntoView({ block: "nearest" });
-  const words = el("p.outcome", { tabindex: -1, lang: language }, say("page.still_to_confirm"));
+  if (card?.dataset.state !== "pending") return scrollTo(card, "nearest");
+  const words = el("p.outcome", { tabindex: -1 }, inLanguage(card.closest("[lang]").lang, () => say("page.still_to_confirm")));
   card.querySelector(".decision").before(words);
   words.focus({ preventScroll: true });
-  card.scrollIntoView({ block: "end" });
+  scrollTo(card, "end");
 }
 
 function isInView(node) {

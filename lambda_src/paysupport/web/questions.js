@@ -1,6 +1,5 @@
 // A proposal's optional questions. The page checks no answer: the bank does, and says what is wrong with one.
 
-import { language } from "./config.js";
 import { el, emit, on } from "./dom.js";
 import { say } from "./words.js";
 
@@ -12,7 +11,12 @@ let groups = 0;
 
 export const unsentAnswers = () => given;
 export const restoreAnswers = (answers) => Object.assign(given, answers);
-export const forgetAnswers = ({ id }) => delete given[id];
+
+export function forgetAnswers({ id }) {
+  if (!given[id]) return;
+  delete given[id];
+  emit("answer-given");
+}
 
 /** The body of a confirm request. */
 export function answersTo({ id }) {
@@ -36,7 +40,7 @@ export function questionsOf({ id, questions = [] }) {
     };
     return (question.kind === "yes_no" ? yesOrNo : textField)(question, answer);
   });
-  return el("fieldset.questions", el("legend", { lang: language }, say("page.optional_questions")), fields);
+  return el("fieldset.questions", el("legend", say("page.optional_questions")), fields);
 }
 
 /** "Skip" is a choice of its own, since a radio button cannot be unpressed. */
@@ -49,7 +53,7 @@ function yesOrNo({ label }, answer) {
     return el("label", input, words);
   };
   const options = [["yes", say("page.yes")], ["no", say("page.no")], ["", say("page.skip")]];
-  return el("fieldset", el("legend", label), el("div.options", { lang: language }, options.map(option)));
+  return el("fieldset", el("legend", label), el("div.options", options.map(option)));
 }
 
 function textField({ label, kind }, answer) {

@@ -2,7 +2,6 @@
 
 import { post } from "./api.js";
 import { showNotice } from "./composer.js";
-import { language } from "./config.js";
 import { announce, el, icon } from "./dom.js";
 import { say } from "./words.js";
 
@@ -35,5 +34,5 @@ export function ratingOf({ conversation_id: id, turn_id, helpful: stored }) {
   }
 
   show(stored);
-  return el("div.rating", { role: "group", "aria-label": say("page.rate_this_answer"), lang: language }, [...thumbs.values()]);
+  return el("div.rating", { role: "group", "aria-label": say("page.rate_this_answer") }, [...thumbs.values()]);
 }

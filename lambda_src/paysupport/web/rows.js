@@ -1,7 +1,6 @@
 // The ways to lay out a block's rows.
 
 import { askable } from "./asking.js";
-import { language } from "./config.js";
 import { el } from "./dom.js";
 import { initial } from "./format.js";
 import { say } from "./words.js";
@@ -57,7 +56,7 @@ function table(rows, markOf) {
   const heading = (selector, id) => el(selector, { scope: "col" }, say(id));
   const head = el("tr", heading("th", "page.payment_column"), heading("th.amount", "page.amount_column"), arrowCell(rows));
   const lines = body(rows, (row) => paymentCells(row, markOf(row)));
-  return el("table.payment-table", el("thead", { lang: language }, head), lines);
+  return el("table.payment-table", el("thead", head), lines);
 }
 
 function paymentCells(row, mark) {

@@ -1,4 +1,4 @@
-// Notes that outlive a reload or the trip to the sign-in page. Each is read once, and none is a token.
+// Notes that outlive a reload or the trip to the sign-in page. None is a token, and whatever was typed is sealed first.
 
 const key = (name) => `paysupport.1.${name}`;
 
@@ -6,8 +6,11 @@ export function keep(name, value) {
   sessionStorage.setItem(key(name), JSON.stringify(value));
 }
 
+export const read = (name) => JSON.parse(sessionStorage.getItem(key(name)));
+
+/** Reads it once. */
 export function take(name) {
-  const value = JSON.parse(sessionStorage.getItem(key(name)));
+  const value = read(name);
   sessionStorage.removeItem(key(name));
   return value;
 }

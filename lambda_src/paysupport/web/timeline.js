@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { detailsOf, dueOf, focusCase, loadCases, markRead, nameOf, statusOf, subjectOf } from "./cases.js";
 import { focusComposer } from "./composer.js";
-import { byId, el, emit, on } from "./dom.js";
+import { byId, el, emit, on, withRetry } from "./dom.js";
 import { linkTo } from "./links.js";
 import { authorOf, timeOf } from "./messages.js";
 import { smallPrint } from "./rows.js";
@@ -29,7 +29,8 @@ async function read(showing) {
   const answer = await get(`cases/${showing.id}`).catch((error) => error);
   if (showing !== shown) return;
   if (answer instanceof Error) {
-    notice.textContent = answer.message;
+    const retry = answer.passing && withRetry(answer.message, say("page.try_again"), () => showCase(showing.id));
+    notice.replaceChildren(...(retry || [answer.message]));
     return showing.found || body.replaceChildren();
   }
   const { case: found, timeline } = answer;

@@ -11,6 +11,7 @@ class PageWords(Wording):
     heading = "Payment support"
     try_again = "Try again"
     offline = "We couldn't reach the bank. Check your connection and try again, or call us on {phone}."
+    too_slow = "The bank is taking too long to answer. Try again, or call us on {phone}."
     language = "Language"
     automatic_language = "Automatic"  # the page follows the browser, and a reply the language typed
 
@@ -25,6 +26,18 @@ class PageWords(Wording):
     call_for_a_person = "Talk to a person: call {phone}"
     not_signed_in = "We couldn't sign you in. Please try again."
     session_expired = "Your session has expired. Sign in again to carry on where you left off."
+    still_there = "Are you still there?"
+    idle_warning = "To keep your accounts safe, we will sign you out within a minute."
+    stay_signed_in = "Stay signed in"
+    signed_out = "You are signed out."
+    signed_out_when_idle = "You were away, so we signed you out. Sign in to carry on where you left off."
+    signed_out_offline = (
+        "You are signed out on this device. We will tell the bank as soon as we can reach it."
+    )
+
+    # Inside the bank's own app or website
+    chat_unavailable = "Chat is not available here just now. You can call us on {phone}."
+    no_token = "We couldn't check that you are signed in. Try again, or call us on {phone}."
 
     # A new conversation. Choosing a suggestion sends it as the customer's message.
     account = "Account"
@@ -50,6 +63,8 @@ class PageWords(Wording):
     opening = "Opening the conversation…"
     try_again_in = "Try again in {seconds} s"
     not_answered = "This message was not answered."
+    edit = "Edit"
+    remove = "Remove"
     start_again = "{problem} Start a new conversation to carry on."
 
     # Around an answer

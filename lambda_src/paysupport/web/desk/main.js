@@ -3,7 +3,8 @@
 import { home } from "../config.js";
 import { byId, on } from "../dom.js";
 import { initial } from "../format.js";
-import { passGate } from "../gate.js";
+import { keepSealed, unseal } from "../sealed.js";
+import { signInThen } from "../signing.js";
 import { keep, take } from "../tab.js";
 import { setUpCase } from "./case.js";
 import { openCase } from "./current.js";
@@ -18,33 +19,32 @@ function start() {
   const reply = new URLSearchParams(location.search);
   if (location.hash) keep("desk.link", location.hash); // it would not survive the trip to the sign-in page
   history.replaceState(null, "", home);
-  passGate(reply, loadMe, enter);
+  signInThen(reply, async () => unseal("desk.place", (await loadMe()).id), enter);
 }
 
-function enter() {
+function enter(place) {
   byId("my-initial").textContent = initial(me.name);
   byId("my-name").textContent = me.name;
   byId("my-role").textContent = inWords(me.role);
   byId("to-report").hidden = !mayActAs("supervisor");
-  const kept = take("desk.place");
-  const place = kept?.id === me.id ? kept : {};
   Object.assign(drafts, place.drafts);
   history.replaceState(null, "", home + (take("desk.link") ?? place.hash ?? ""));
   setUpQueue();
   setUpCase();
   setUpKeys();
-  addEventListener("pagehide", keepPlace);
+  on("drafts-changed", keepPlace);
   addEventListener("hashchange", route);
   route();
 }
 
 function keepPlace() {
-  keep("desk.place", { id: me.id, hash: location.hash, drafts });
+  keepSealed("desk.place", me.id, { hash: location.hash, drafts });
 }
 
 let shown; // "report", "case" or "queue"
 
 async function route() {
+  keepPlace();
   const wanted = location.hash.slice(1);
   const view = wanted === "report" && mayActAs("supervisor") ? "report" : /^case-/i.test(wanted) ? "case" : "queue";
   const [caseId, isReport] = [view === "case" ? wanted.toUpperCase() : "", view === "report"];
@@ -67,5 +67,5 @@ async function route() {
 
 // A link to the case that is already open changes no address.
 byId("rows").addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && byId("case-title")?.focus());
-on("signing-out", () => removeEventListener("pagehide", keepPlace));
+on("app-closed", () => removeEventListener("hashchange", route));
 start();

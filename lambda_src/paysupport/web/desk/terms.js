@@ -26,6 +26,7 @@ export const kindName = (kind) => KINDS[kind] ?? inWords(kind);
 /** A term of an order, or an argument of a tool. */
 export function plain(value) {
   if (Array.isArray(value)) return value.map(plain).join(", ");
+  if (/^\d{4}-\d\d-\d\d$/.test(value) && Date.parse(value)) return day(value);
   if (value?.constructor !== Object) return String(value);
   return "minor" in value ? money(value) : Object.entries(value).map(([name, part]) => `${name} ${plain(part)}`).join(", ");
 }
