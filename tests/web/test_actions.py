@@ -55,12 +55,11 @@ def test_the_page_stops_asking_for_a_result_and_says_that_it_has_none(visit, ban
     visitor.button("Lock card").click()
     expect(card).to_contain_text("In progress")
 
-    for _ in range(20):
-        with page.expect_request_finished(lambda request: "/v1/actions/" in request.url):
-            page.clock.fast_forward(30_000)
-        page.evaluate("fetch('openapi.json', {method: 'OPTIONS'}).then(() => {})")  # the page has read it
+    for _ in range(200):
         if visitor.button("Check again").is_visible():
             break
+        page.clock.fast_forward(30_000)
+        page.evaluate("fetch('openapi.json', {method: 'OPTIONS'}).then(() => {})")  # after any that began
 
     expect(page.locator("#announcer")).to_contain_text("don't count on this being done")
     expect(card).to_contain_text(bank.settings.bank_phone)
@@ -162,7 +161,7 @@ def test_a_lost_card_has_the_number_and_the_lock_on_a_phones_first_screen(visit,
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-def test_confirm_is_wholly_in_view_on_a_small_phone(visit, bank, language):
+def test_confirm_and_what_it_confirms_are_wholly_in_view_on_a_small_phone(visit, bank, language):
     bank.configure(languages=("en", "es"))
     visitor = visit(viewport={"width": 360, "height": 640}).sign_in(f"?language={language}")
 
@@ -173,6 +172,7 @@ def test_confirm_is_wholly_in_view_on_a_small_phone(visit, bank, language):
     ):
         turn = visitor.use(tool, arguments)
         expect(turn.locator(".primary:visible")).to_be_in_viewport(ratio=1)
+        expect(turn.locator(".proposal blockquote")).to_be_in_viewport(ratio=1)
 
 
 def test_each_of_several_lost_cards_keeps_its_lock_beside_the_number(visit):

@@ -126,6 +126,18 @@ def test_a_request_says_why_it_is_with_staff_though_its_conversation_is_gone(vis
     expect(dana["messages"]).to_contain_text(case.transcript[-1].question)
 
 
+def test_a_requests_dates_are_spelled_like_the_desks_others(visit, bank, mike):
+    bank.configure(core_actions=())
+    first, last = (bank.now().date() + timedelta(days=days) for days in (10, 20))
+    message = f"I am going to Portugal from {first:%B} {first.day} to {last:%B} {last.day}"
+    confirm(mike, mike.use("travel_notice", {"places": "Portugal"}, message))
+    [case] = Cases(bank.db).of_customer(mike.sub)
+
+    dana = Colleague.sign_in(visit(), "agent", f"desk/#{case.id}")
+
+    expect(dana["order"].get_by_text(f"{last:%b} {last.day}, {last.year}", exact=True)).to_be_visible()
+
+
 def test_a_claim_by_phone_keeps_its_true_notice_time(visit, bank, mike):
     told_at = (bank.now() - timedelta(days=1)).astimezone(bank.settings.zone).replace(second=0, microsecond=0)
     dana = Colleague.sign_in(visit(), "agent")

@@ -23,7 +23,7 @@ def reply(bank, mike, text):
 
 
 def test_from_i_want_a_person_to_a_reply_and_back(visit, bank):
-    mike = visit(viewport=PHONE).sign_in()
+    mike = visit(viewport=PHONE, timezone_id="America/Toronto").sign_in()
     page, presence = mike.page, mike.page.locator("#presence")
     mike.use("request_human", message="I want a person")
     expect(presence).to_contain_text(re.compile("Waiting for a person Our team is"))
@@ -33,7 +33,7 @@ def test_from_i_want_a_person_to_a_reply_and_back(visit, bank):
     dana["reply"].fill(f"Hello {MARKUP}")
     dana.press("Control+Enter")
 
-    expect(page.locator(".message.staff h2")).to_contain_text("Dana")
+    expect(page.locator(".message.staff h2")).to_contain_text(re.compile(r"Dana.*\s[AP]M E[SD]T"))
     expect(page.locator("#announcer")).to_have_text(f"Dana: Hello {MARKUP}")
     expect(mike.box).to_have_attribute("placeholder", "Write to Dana…")
     expect(page.locator("#caution")).not_to_contain_text("automated")

@@ -102,6 +102,21 @@ def test_back_after_signing_in_shows_no_error(visit):
     expect(visitor.page.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_browser_fetches_the_pages_files_once(visit, bank):
+    visitor, gateway, asked = visit(), bank.gateway, []
+    visitor.page.context.unroute_all()  # any route turns the cache off
+
+    def counting(environ, start_response):
+        if "v=" in environ["QUERY_STRING"] and "assets" in environ["PATH_INFO"]:
+            asked.append(environ["PATH_INFO"])
+        return gateway(environ, start_response)
+
+    bank.gateway = counting
+    visitor.sign_in()  # which loads the page twice
+
+    assert sorted(asked) == ["/assets/logo.svg", "/assets/main.css", "/assets/main.js"]
+
+
 def test_a_sign_in_service_that_hangs_is_given_up_on(visit):
     visitor = visit()
     visitor.page.clock.install()

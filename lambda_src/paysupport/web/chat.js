@@ -20,10 +20,11 @@ let shown;
 export const currentPlace = () => ({ id: shown.id, accountId: shown.accountId, unanswered: unanswered(), draft: draft() });
 
 /** Settles once the conversation is on screen. */
-export function resume({ id, accountId, unanswered: letters = [], draft: text = "" }) {
+export async function resume({ id, accountId, unanswered: letters = [], draft: text = "" }) {
   giveBack(text);
   restoreUnanswered(letters);
-  return open(accountId, id);
+  await open(accountId, id);
+  scrollTo(byId("outbox").lastElementChild, "nearest");
 }
 
 async function open(accountId, id = null) {

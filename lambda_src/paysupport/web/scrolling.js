@@ -5,17 +5,17 @@ export function scrollTo(node, edge = "start") {
   const scroller = node?.closest("#scroller");
   if (!scroller) return;
   const [inner, outer] = [node.getBoundingClientRect(), scroller.getBoundingClientRect()];
-  const margin = parseFloat(getComputedStyle(node).scrollMarginTop);
-  const start = Math.floor(inner.top - margin - outer.top);
-  const end = Math.ceil(inner.bottom + margin - outer.bottom);
+  const style = getComputedStyle(node);
+  const start = Math.floor(inner.top - parseFloat(style.scrollMarginTop) - outer.top);
+  const end = Math.ceil(inner.bottom + parseFloat(style.scrollMarginBottom) - outer.bottom);
   const nearest = [start, 0, end].sort((a, b) => a - b)[1];
   scroller.scrollTop += { start, end, nearest }[edge];
 }
 
-/** From its question, unless that would hide Confirm, or the first button after a phone number. The number stays in view. */
+/** From its question, unless that would hide part of a proposal, or the first button after a phone number. The number stays in view. */
 export function scrollToTurn(node) {
   scrollTo(node);
   const urgent = node?.querySelector(".call ~ * .button:not([hidden])");
   if (urgent) for (const each of [urgent, node.querySelector(".call")]) scrollTo(each, "nearest");
-  else scrollTo(node?.querySelector('[data-state="pending"] .decision'), "nearest");
+  else scrollTo(node?.querySelector('[data-state="pending"]'), "nearest");
 }
