@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 from contextlib import ExitStack, closing
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
-from paysupport_cli.sandbox.loopback import serving
+from paysupport_cli.sandbox.loopback import HOST, serving
 from tests.web.visitor import Visitor
 
 # The first needs a third of the others' processor time.
@@ -16,18 +17,33 @@ _LOOPBACK_ONLY = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
-# Firefox sends all but loopback to a proxy that is not there.
-_FIREFOX_LOOPBACK_ONLY = {"network.proxy.type": 1} | {
-    f"network.proxy.{name}": value
-    for scheme in ("http", "ssl")
-    for name, value in ((scheme, "127.0.0.1"), (f"{scheme}_port", 9))
-}
 
 expect.set_options(timeout=20_000)  # for a busy machine; a passing check never waits this long
 
 
 @pytest.fixture(scope="session")
-def browser():
+def dead_end():
+    """A port of our own that refuses every connection."""
+    with socket.socket() as held:
+        held.bind((HOST, 0))
+        yield held.getsockname()[1]
+
+
+def through_a_proxy(port):
+    """Firefox's settings for all but loopback."""
+    proxy = {
+        "type": 1,
+        "http": HOST,
+        "http_port": port,
+        "ssl": HOST,
+        "ssl_port": port,
+        "failover_direct": False,
+    }
+    return {f"network.proxy.{name}": value for name, value in proxy.items()}
+
+
+@pytest.fixture(scope="session")
+def browser(dead_end):
     """Chromium, unless FIREFOX gives the path of an ordinary Firefox."""
     firefox = os.environ.get("FIREFOX")
     path = firefox or os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
@@ -35,7 +51,7 @@ def browser():
         pytest.skip("No browser: install Chromium, or set CHROMIUM to its path")
     with sync_playwright() as playwright:
         if firefox:
-            options = {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_LOOPBACK_ONLY}
+            options = {"channel": "moz-firefox", "firefox_user_prefs": through_a_proxy(dead_end)}
         else:
             options = {"args": ["--disable-gpu", *_LOOPBACK_ONLY]}
         kind = playwright.firefox if firefox else playwright.chromium
