@@ -2,14 +2,16 @@
 
 import json
 import re
-import signal
 import subprocess
 import sys
 
 import httpx
 import pytest
+from typer.testing import CliRunner
 
+from paysupport_cli.client import ApiClient
 from paysupport_cli.errors import UserError
+from paysupport_cli.main import app
 from paysupport_cli.sandbox import snapshot
 
 PAYSUPPORT = [sys.executable, "-m", "paysupport_cli"]
@@ -38,22 +40,27 @@ def test_the_demo_answers_and_ends_on_the_override(tmp_path):
     assert "91,377.25" not in override
 
 
-def test_commands_join_a_running_server_and_its_state_outlives_it(tmp_path):
+def test_commands_join_a_running_server_and_what_it_acknowledged_outlives_a_kill(tmp_path):
     command = [*PAYSUPPORT, "serve", "--port", "0", "--data", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().split()[-1]
             chat = run(tmp_path, "chat", "--as", "mike", input="I was charged twice\nyes\n/confirm\n")
             with httpx.Client(base_url=url, trust_env=False) as http:
-                token = http.post("/sandbox/login", json={"username": "mike"}).json()["token"]
-                [case] = http.get("/v1/cases", headers={"Authorization": f"Bearer {token}"}).json()["cases"]
                 assert http.get("/", headers={"Host": "rebound.example"}).status_code == 403
+            mike = ApiClient(url).sign_in("mike")
+            [case] = mike.call("GET", "/v1/cases")["cases"]
+            lock = mike.call("POST", "/v1/chat", {"message": "Lock my card"})["action"]
+            mike.call("POST", f"/v1/actions/{lock['id']}/confirm")
         finally:
-            server.send_signal(signal.SIGTERM)
+            server.kill()
     assert chat.count("Nothing is filed yet") == 2
     assert f"filed as case {case['id']}" in chat
     reply = json.loads(run(tmp_path, "ask", "--as", "mike", "--json", "What is the status of my dispute?"))
     assert case["id"] in reply["answer"]
+    assert list(snapshot.read(tmp_path / "sandbox.json").core.orders) == [lock["id"]]
+    verified = CliRunner().invoke(app, ["audit", "verify", "--json", "--data", str(tmp_path)])
+    assert json.loads(verified.stdout)["problems"] == []
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ from paysupport_cli.sandbox.sandbox import sandbox_settings
 from paysupport_cli.target import Target, open_target
 from paysupport_cli.terminal import err, note, print_table, say
 
-_SANDBOX_ROWS = 3_000
+_SANDBOX_ROWS = 100_000
 _ACCOUNTS_NAMED = 10
 _READING = "How to read the file"
 

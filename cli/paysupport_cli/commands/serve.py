@@ -1,5 +1,7 @@
 """`paysupport serve`."""
 
+import gc
+import sys
 import threading
 from contextlib import suppress
 from typing import Annotated
@@ -23,6 +25,7 @@ def serve(
         sandbox.api(model, port, model_url) as running,
         sandbox.folder.published(running),
     ):
+        _share_the_process_fairly()
         say(f"Serving {running.gateway_url}", "bold")
         say(f"The staff's desk: {running.gateway_url.rstrip('/')}/desk/")
         say(f"Model: {running.model_label}")
@@ -30,3 +33,9 @@ def serve(
         say("Press Ctrl+C to stop.")
         with suppress(KeyboardInterrupt):
             threading.Event().wait()
+
+
+def _share_the_process_fairly() -> None:
+    """So that one customer's long question holds up the others as little as Python allows."""
+    gc.freeze()  # or each collection would stop every thread while it walked all the tables
+    sys.setswitchinterval(0.0002)  # a turn changes threads many times, and by default waits 5 ms at each

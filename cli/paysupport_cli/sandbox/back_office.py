@@ -148,4 +148,4 @@ class BackOffice:
                     if each.change["dynamodb"]["SequenceNumber"] in failed:
                         return False
                     case_stream.waiting().remove(each)
-                    self._emulator.changed.set()
+                    self._emulator.keep()

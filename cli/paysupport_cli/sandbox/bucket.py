@@ -38,10 +38,13 @@ def archive_bucket() -> Iterator[None]:
 
 
 def versions() -> list[Version]:
+    return [version for key in list(backend("s3").get_bucket(_NAME).keys) for version in versions_of(key)]
+
+
+def versions_of(key: str) -> list[Version]:
     return [
         Version(key, version.last_modified.replace(tzinfo=UTC), getattr(version, "value", None))
-        for key, history in backend("s3").get_bucket(_NAME).keys.iterlists()
-        for version in history
+        for version in backend("s3").get_bucket(_NAME).keys.getlist(key, [])
     ]
 
 

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -51,6 +51,14 @@ class CloudAddress(Struct, frozen=True):
         return sandbox_clients(self.url)
 
 
+class Touched(Struct, frozen=True):
+    """Where to look for what a request changed."""
+
+    items: Sequence[tuple[str, str, str, dict[str, Any] | None]] = ()  # after its table, `pk` and `sk`
+    object_key: str = ""
+    users: bool = False
+
+
 @dataclass
 class Emulator:
     """moto takes no locks, so it is given one request at a time. Its state is global to the process."""
@@ -58,6 +66,7 @@ class Emulator:
     lock: threading.RLock = field(default_factory=threading.RLock)
     changed: threading.Event = field(default_factory=threading.Event)
     archiver: Callable[[], Services] | None = None  # gives the services of the function on the stream
+    journal: Callable[[Touched], None] | None = None
 
     def __post_init__(self) -> None:
         os.environ["MOTO_DISABLE_GLOBAL_CORS"] = "true"  # or any web page could read the tables
@@ -79,12 +88,21 @@ class Emulator:
         if self.archiver:
             self._pump.catch_up(self.archiver())
 
+    def keep(self, touched: Touched | None = None) -> None:
+        """Call it after a change, and before anyone is told of it."""
+        with self.lock:
+            self.changed.set()
+            if self.journal:
+                self.journal(touched or Touched())
+
     def call_on_items(self, operation: str, body: bytes) -> Reply:
         with self.lock:
             reply = self._dynamodb.answer(operation, body)
             if not operation.endswith(_READS):
-                self._dynamodb.commit()
-                self.changed.set()
+                try:
+                    self.keep(Touched(items=self._dynamodb.commit()))
+                except OSError as error:
+                    return self._dynamodb.refusal(error)
             return reply
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -93,13 +111,15 @@ class Emulator:
             status, reply = self.call_on_items(call, Request(environ).get_data())
             response = Response(msgspec.json.encode(reply), status, mimetype="application/x-amz-json-1.0")
             return response(environ, start_response)
-        if environ["REQUEST_METHOD"] == "GET" and "/s3/" in environ.get("HTTP_AUTHORIZATION", ""):
+        is_for_s3 = "/s3/" in environ.get("HTTP_AUTHORIZATION", "")
+        if environ["REQUEST_METHOD"] == "GET" and is_for_s3:
             self.catch_up()
         with self.lock:
             body = list(self._moto(environ, start_response))
             self._forget_copies()
             if environ["REQUEST_METHOD"] not in ("GET", "HEAD") and not any(r in operation for r in _READS):
-                self.changed.set()
+                key = Request(environ).path[1:].partition("/")[2] if is_for_s3 else ""
+                self.keep(Touched(object_key=key, users="Cognito" in operation))
             return body
 
 
@@ -116,7 +136,7 @@ def running_cloud(emulator: Emulator) -> Iterator[CloudAddress]:
             yield CloudAddress(url, *customers, *staff)
         finally:
             del in_this_process[url]
-            emulator.archiver = None
+            emulator.archiver = emulator.journal = None
             backend("cognito-idp").user_pools.clear()
             backend("dynamodb").tables.clear()
 

@@ -61,6 +61,7 @@ class DemoCore:
         self, ledger: Ledger, feed: Feed, clock: Clock = utc_now, actions: Sequence[str] = KINDS
     ) -> None:
         self.actions, self.clock, self.state = actions, clock, NO_ORDERS
+        self.on_order: Callable[[], None] = lambda: None  # saves `state` before the order is answered
         self._ledger, self._feed = ledger, feed
         self._lock = threading.RLock()
 
@@ -89,6 +90,7 @@ class DemoCore:
                     orders=self.state.orders | {order_id: taken},
                     events=(*self.state.events, *map(events.encode, changes)),
                 )
+            self.on_order()
             if taken.order != order:
                 raise Conflict("the core has another order under this id")
             self.deliver()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import groupby
 from random import Random
 from typing import Any
@@ -37,7 +37,7 @@ class Statement:
         random = self._random(f"{description} {repeat}")
         transaction = Transaction(
             account_id=self.account_id,
-            id=f"TXN-{random.choice('23456789')}{''.join(random.choices(_CHARACTERS, k=7))}",
+            id=transaction_id(random),
             date=self._day(days_ago),
             time=time(self._random(f"{description} {days_ago}").randint(8, 20), repeat % 60),
             amount=Money.parse(amount, "USD") if isinstance(amount, str) else amount,
@@ -94,7 +94,9 @@ class Statement:
 
     def booked_since(self, days_ago: int) -> Money:
         """What that day's payments, and all later ones, did to the balance."""
-        return Money(sum(t.amount.minor for t in self._booked() if t.date >= self._day(days_ago)), "USD")
+        return Money(
+            sum(t.amount.minor for t in _booked(self.transactions) if t.date >= self._day(days_ago)), "USD"
+        )
 
     def entries(self, name: str, available: str, kind: str = "checking") -> list[Entry]:
         held = Money(-sum(t.amount.minor for t in self.transactions if t.status == "pending"), "USD")
@@ -126,17 +128,8 @@ class Statement:
             url = f"https://bank.example/statements/{last4}/{end:%Y-%m}.pdf"
             yield Issued(account_id=self.account_id, start=end.replace(day=1), end=end, url=url)
 
-    def _booked(self) -> list[Transaction]:
-        """A returned or reversed payment left no mark by the day's end."""
-        return [t for t in self.transactions if t.status in ("posted", "refunded")]
-
     def _closing_balances(self, current: Money) -> Iterator[Balance]:
-        """Worked backwards from today's."""
-        newest_first = sorted(self._booked(), key=lambda t: t.date, reverse=True)
-        for day, group in groupby(newest_first, lambda t: t.date):
-            close = datetime.combine(day, time(23, 59, 59), self.now.tzinfo)
-            yield Balance(account_id=self.account_id, as_of=close, current=current)
-            current -= Money(sum(t.amount.minor for t in group), "USD")
+        return closing_balances(self.transactions, current, self.now.tzinfo)
 
     def _day(self, days_ago: int) -> date:
         return self.now.date() - timedelta(days=days_ago)
@@ -144,3 +137,22 @@ class Statement:
     def _random(self, purpose: str) -> Random:
         """Seeded for each purpose, so that no payment depends on how many others today's date brings."""
         return Random(f"{_SEED} {self.account_id} {purpose}")
+
+
+def transaction_id(random: Random) -> str:
+    return f"TXN-{random.choice('23456789')}{''.join(random.choices(_CHARACTERS, k=7))}"
+
+
+def closing_balances(payments: list[Transaction], current: Money, zone: tzinfo | None) -> Iterator[Balance]:
+    """Of one account, worked backwards from today's."""
+    for day, group in groupby(
+        sorted(_booked(payments), key=lambda t: t.date, reverse=True), lambda t: t.date
+    ):
+        close = datetime.combine(day, time(23, 59, 59), zone)
+        yield Balance(account_id=payments[0].account_id, as_of=close, current=current)
+        current -= Money(sum(t.amount.minor for t in group), "USD")
+
+
+def _booked(payments: list[Transaction]) -> list[Transaction]:
+    """A returned or reversed payment left no mark by the day's end."""
+    return [t for t in payments if t.status in ("posted", "refunded")]

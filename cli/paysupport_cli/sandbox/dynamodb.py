@@ -36,7 +36,7 @@ def refusal(error: Exception) -> Reply:
         return error.code, json.loads(error.description)
     if isinstance(error, ServiceException):
         return 400, {"__type": error.code, "message": error.message}
-    logger.error("The sandbox's DynamoDB failed", exc_info=error)
+    logger.error("A call to the sandbox's DynamoDB failed", exc_info=error)
     return 500, {"__type": "InternalServerError", "message": type(error).__name__}
 
 
@@ -45,16 +45,19 @@ def roll_back() -> None:
         table.roll_back()
 
 
-def commit() -> None:
-    """Tells the streams, once for each item, though moto writes a new item twice to update it."""
+def commit() -> list[tuple[str, str, str, Row | None]]:
+    """Tells the streams, and lists each item's table, keys and new value. moto may have written it twice."""
+    written = []
     for table in _tables():
         changes: dict[Position, list[Row | None]] = {}
         for old, new in table.uncommitted:
             changes.setdefault(key_of(new or old or {}), [old, new])[1] = new
         table.uncommitted.clear()
-        if table.stream:
-            for old, new in changes.values():
+        for (pk, sk), (old, new) in changes.items():
+            written.append((table.name, pk, sk, new))
+            if table.stream:
                 table.stream.add(old, new)
+    return written
 
 
 def _tables() -> list[PlainTable]:

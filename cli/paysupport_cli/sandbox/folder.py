@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,22 @@ from msgspec import Struct
 
 from paysupport.handlers.wiring import wire
 from paysupport.settings import Settings
-from paysupport.store.trail import utc_now
+from paysupport.store.dynamo import Dynamo
+from paysupport.store.trail import Clock, utc_now
 from paysupport_cli.errors import UserError
 from paysupport_cli.sandbox import snapshot
 from paysupport_cli.sandbox.back_office import BackOffice
 from paysupport_cli.sandbox.cloud import CloudAddress, Emulator, running_cloud
-from paysupport_cli.sandbox.demo_core import NO_ORDERS, DemoCore
+from paysupport_cli.sandbox.demo_core import DemoCore
+from paysupport_cli.sandbox.demo_renewal import renew
+from paysupport_cli.sandbox.journal import Journal
+from paysupport_cli.sandbox.saving import SavedState
 from paysupport_cli.sandbox.seed import seed
 from paysupport_cli.sandbox.signing_key import keep_signing_key
 from paysupport_cli.sandbox.staff_pool import add_demo_staff
 from paysupport_cli.terminal import note
 
-_SAVE_SECONDS = 0.5
+_ARCHIVE_SECONDS = 0.5
 
 
 class Running(Struct, frozen=True):
@@ -39,10 +44,11 @@ class Running(Struct, frozen=True):
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, clock: Clock = utc_now) -> None:
+        self._clock = clock  # of the demo bank
         self.log = path / "function.log"
         self.case_events = path / "case-events.jsonl"
-        self._snapshot = path / "sandbox.json"
+        self._saved = SavedState(path)
         self._signing_key = path / "signing-key.pem"
         self._running = path / "running.json"
         self._lock = FileLock(path / "lock")
@@ -93,52 +99,68 @@ class Folder:
 
     @contextmanager
     def _run(self, settings: Settings) -> Iterator[Running]:
-        saved = snapshot.read(self._snapshot) if self._snapshot.exists() else None
-        emulator, stopping = Emulator(), threading.Event()
+        saved, emulator = self._saved.read(), Emulator()
         with running_cloud(emulator) as cloud, self.log.open("a", encoding="utf-8") as log:
             keep_signing_key(self._signing_key)
             services = wire(settings, cloud.clients, log)
             emulator.archiver = lambda: services
+            office = BackOffice(emulator, lambda: services, self._keep_case_event)
+            office.core.actions, office.core.on_order = settings.core_actions, emulator.keep
             if saved:
                 snapshot.restore(saved, cloud)
-                emulator.changed.clear()
+                office.core.state = saved.core
                 if not saved.staff:
                     add_demo_staff(cloud, services.db)
             else:
-                seed(cloud, services.db, utc_now())
-            office = BackOffice(emulator, lambda: services, self._keep_case_event)
-            office.core.actions = settings.core_actions
-            office.core.state = saved.core if saved else NO_ORDERS
+                seed(cloud, services.db, self._clock())
+            with self._kept(emulator, cloud, office.core, services.db), office, office.running():
+                yield Running(
+                    cloud,
+                    core_url=office.address.url,
+                    core_actions=settings.core_actions,
+                    oidc_issuer=settings.oidc_issuer,
+                    oidc_audiences=settings.oidc_audiences,
+                )
 
-            def keep_saved() -> None:
-                last = False
-                while not last:
-                    last = stopping.wait(_SAVE_SECONDS)
-                    self._save(emulator, cloud, office.core)
+    @contextmanager
+    def _kept(self, emulator: Emulator, cloud: CloudAddress, core: DemoCore, db: Dynamo) -> Iterator[None]:
+        """Journals each change, keeps the archive and the demo bank up to date, and saves at the end."""
+        stopping = threading.Event()
 
-            saver = threading.Thread(target=keep_saved)
-            saver.start()
-            try:
-                with office, office.running():
-                    yield Running(
-                        cloud,
-                        core_url=office.address.url,
-                        core_actions=settings.core_actions,
-                        oidc_issuer=settings.oidc_issuer,
-                        oidc_audiences=settings.oidc_audiences,
-                    )
-            finally:
-                stopping.set()
-                saver.join()
+        def save() -> None:
+            if emulator.changed.is_set() or self._saved.journal.exists():
+                self._saved.write(snapshot.take(cloud, core.state))
+                emulator.changed.clear()
+            emulator.journal = Journal(self._saved.journal, cloud, core).record
+
+        def start_the_day() -> date:
+            now = self._clock().astimezone(db.settings.zone)
+            with emulator.lock:
+                journal, emulator.journal = emulator.journal, None  # a renewal is saved whole or not at all
+                try:
+                    renew(db, core.state, now)
+                    save()
+                finally:
+                    emulator.journal = emulator.journal or journal
+            return now.date()
+
+        def keep_up(today: date) -> None:
+            while not stopping.wait(_ARCHIVE_SECONDS):
+                emulator.catch_up()
+                if self._clock().astimezone(db.settings.zone).date() > today:
+                    today = start_the_day()
+
+        keeper = threading.Thread(target=keep_up, args=[start_the_day()])
+        keeper.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            keeper.join()
+            emulator.catch_up()
+            with emulator.lock:
+                save()
 
     def _keep_case_event(self, event: dict[str, Any]) -> None:
         with self.case_events.open("ab") as file:
             file.write(msgspec.json.encode(event) + b"\n")
-
-    def _save(self, emulator: Emulator, cloud: CloudAddress, core: DemoCore) -> None:
-        emulator.catch_up()
-        if emulator.changed.is_set():
-            with emulator.lock:
-                emulator.changed.clear()
-                state = snapshot.take(cloud, core.state)
-            snapshot.write(state, self._snapshot)

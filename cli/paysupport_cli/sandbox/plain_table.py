@@ -102,7 +102,7 @@ class PlainTable(Table):
         rows = [self._rows[self._order[index][number][-2:]] for number in found[:limit]]
         if len(msgspec.json.encode(rows)) > RESULT_SIZE_LIMIT:  # which is quick, and never less than its size
             room = RESULT_SIZE_LIMIT
-            rows = [row for row in rows if room >= 0 and (room := room - _item(row).size()) >= 0]
+            rows = [row for row in rows if room >= 0 and (room := room - _size(row)) >= 0]
         last = {name: rows[-1][name] for name in self._keys[index]} if len(rows) < len(found) else None
         return [SimpleNamespace(attrs=row) for row in rows], len(rows), last
 
@@ -142,6 +142,13 @@ def _item(row: Row) -> Item:
     item = Item(DynamoType(row["pk"]), DynamoType(row["sk"]), {})
     dict.update(item.attrs, {name: DynamoType(value) for name, value in row.items()})
     return item if all("S" in value or "N" in value for value in row.values()) else deepcopy(item)
+
+
+def _size(row: Row) -> int:
+    return sum(
+        len(name.encode()) + (len(value["S"].encode()) if "S" in value else DynamoType(value).size())
+        for name, value in row.items()
+    )
 
 
 def _filters(condition: object) -> bool:

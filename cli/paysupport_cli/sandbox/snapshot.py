@@ -1,5 +1,6 @@
 """The sandbox's state as one file, so that it outlives the process."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -39,13 +40,13 @@ def take(cloud: CloudAddress, core: CoreState = NO_ORDERS) -> Snapshot:
     """Call it under the emulator's lock. It reads moto's memory, as its API would take seconds."""
     return Snapshot(
         SNAPSHOT_FORMAT,
-        _users(cloud.user_pool_id),
+        users_of(cloud.user_pool_id),
         {table.name: stored(table).rows() for table in TABLES},
         list(streams.waiting_changes()),
         bucket.versions(),
         list(case_stream.waiting()),
         core,
-        _users(cloud.staff_pool_id),
+        users_of(cloud.staff_pool_id),
     )
 
 
@@ -59,7 +60,7 @@ def restore(snapshot: Snapshot, cloud: CloudAddress) -> None:
     _restore_users(snapshot.staff, cloud.staff_pool_id)
 
 
-def _users(pool: str) -> list[User]:
+def users_of(pool: str) -> list[User]:
     users = backend("cognito-idp").user_pools[pool].users.values()
     return [User(u.username, u.id, u.enabled, sorted(group.group_name for group in u.groups)) for u in users]
 
@@ -76,7 +77,10 @@ def _restore_users(users: list[User], pool: str) -> None:
 
 def write(snapshot: Snapshot, path: Path) -> None:
     partial = path.with_suffix(".partial")
-    partial.write_bytes(msgspec.json.encode(snapshot))
+    with partial.open("wb") as file:
+        file.write(msgspec.json.encode(snapshot))
+        file.flush()
+        os.fsync(file.fileno())  # or a power cut could leave neither the old one nor the new
     partial.replace(path)
 
 
