@@ -40,7 +40,7 @@ def pytest_configure():
 
 
 def share_service_models():
-    """Each test makes new clients, and botocore would work out a service's shapes again for each."""
+    """Each test makes new clients, and botocore would work out a service's shapes and methods again for each."""
     load, models = botocore_client.ClientCreator._load_service_model, {}
 
     def load_once(creator, *service):
@@ -49,6 +49,14 @@ def share_service_models():
         return models[service]
 
     botocore_client.ClientCreator._load_service_model = load_once
+    create, methods = botocore_client.ClientCreator._create_methods, {}
+
+    def create_once(creator, model):
+        if model not in methods:
+            methods[model] = create(creator, model)
+        return dict(methods[model])
+
+    botocore_client.ClientCreator._create_methods = create_once
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""What a question reads does not grow with the account. moto is too slow to hold these ledgers."""
+"""What a question reads does not grow with the account. Its ledgers are too large to store for a test."""
 
 import json
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""What a page of the queue reads does not grow with the queue. moto is too slow to hold these cases."""
+"""What a page of the queue reads does not grow with the queue. Its cases are too many to store for a test."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict

@@ -8,6 +8,7 @@ from paysupport.bank.ledger import Balance, Transaction
 from paysupport.bank.money import Money
 from paysupport.settings import Settings
 from paysupport.store.dynamo import Dynamo
+from paysupport.store.items import Key
 from paysupport.store.ledger import Ledger
 from paysupport.store.ledger_writer import LedgerWriter
 from paysupport.store.tables import AUDIT, CASES, LEDGER
@@ -94,6 +95,14 @@ def test_what_was_imported_stays(bank):
     assert set(imported) <= set(payments(bank.db))
     assert Ledger(bank.db).account_and_balance(ACCOUNT)[1] == balance
     assert payments(bank.db)[0].date == today - timedelta(days=1)
+
+
+def test_an_erased_account_does_not_come_back(bank):
+    later(bank, 1)
+    held = bank.db.query(LEDGER, f"ACCOUNT#{ACCOUNT}", "A", "~")
+    bank.db.delete_many([Key(LEDGER, item["pk"], item["sk"]) for item in held])
+    later(bank, 1)
+    assert payments(bank.db) == []
 
 
 def test_a_ledger_with_no_demo_bank_gets_none(empty_bank):

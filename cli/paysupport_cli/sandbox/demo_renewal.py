@@ -27,7 +27,6 @@ from paysupport_cli.sandbox.demo_core import CoreState
 from paysupport_cli.sandbox.demo_statement import closing_balances, transaction_id
 
 _ACCOUNTS = [account_id for accounts in demo_bank.CUSTOMERS.values() for account_id in accounts]
-_OF_EVERY_RELEASE = {"ACC-1001", "ACC-1002", "ACC-2002", "ACC-3003"}
 _SAME_PAYMENT_DAYS = 14  # no bill or paycheck comes again sooner
 
 
@@ -39,7 +38,7 @@ class _Written(Struct):
 def renew(db: Dynamo, core: CoreState, now: datetime) -> None:
     """Does nothing twice in a day, or to a folder that has no demo bank."""
     now = now.astimezone(db.settings.zone)
-    if not (stale := {id: each for id, each in _written(db).items() if each.at.date() < now.date()}):
+    if not (stale := _stale(db, now)):
         return
     named = set(re.findall(r"TXN-\w{8}", dump([list(db.scan(CASES)), core])))
     fresh, from_core = demo_bank.entries(now), [events.decode(event) for event in core.events]
@@ -49,16 +48,17 @@ def renew(db: Dynamo, core: CoreState, now: datetime) -> None:
         db.commit([put(Key(LEDGER, "DEMO", account_id), {"doc": dump(_Written(now, account.marks))})])
 
 
-def _written(db: Dynamo) -> dict[str, _Written]:
+def _stale(db: Dynamo, now: datetime) -> dict[str, _Written]:
     if found := {item["sk"]: load(item, _Written) for item in db.query(LEDGER, "DEMO", "0", "~")}:
-        return found
+        return {id: written for id, written in found.items() if written.at.date() < now.date()}
     # It has never been renewed, so its oldest balance is from the moment when it was made.
-    balances = {id: balance for id in _ACCOUNTS if (balance := Ledger(db).account_and_balance(id)[1])}
-    if not balances.keys() >= _OF_EVERY_RELEASE:
+    stored = [Ledger(db).account_and_balance(id) for id in _ACCOUNTS]
+    made_at = min((balance.as_of for _, balance in stored if balance), default=now).astimezone(now.tzinfo)
+    if made_at.date() >= now.date():
         return {}
-    made_at = min(balance.as_of for balance in balances.values())
-    entries = demo_bank.entries(made_at.astimezone(db.settings.zone))
-    return {id: _Written(made_at, set(map(_mark, _of(id, entries)))) for id in balances}
+    entries, names = demo_bank.entries(made_at), {(each.id, each.name) for each, _ in stored if each}
+    accounts = (each.id for each in entries if isinstance(each, Account) and (each.id, each.name) in names)
+    return {id: _Written(made_at, set(map(_mark, _of(id, entries)))) for id in accounts}
 
 
 class _Renewal:
@@ -67,15 +67,17 @@ class _Renewal:
         self._db, self._ledger, self._id, self._now = db, Ledger(db), account_id, now
 
     def renew(self, fresh: list[Entry], from_core: list[Entry], named: set[str]) -> None:
+        account, balance = self._ledger.account_and_balance(self._id)
+        if not account:  # it was erased
+            return
         payments = self._payments([each for each in fresh if isinstance(each, Transaction)], named)
         self._statements([each for each in fresh if isinstance(each, Statement)])
-        account, balance = self._ledger.account_and_balance(self._id)
         self.marks |= {_mark(each) for each in from_core if isinstance(each, Balance)}
         if balance and _mark(balance) in self.marks:  # or else an import has said what the balance is
             latest = max((each for each in fresh if isinstance(each, Balance)), key=rank)
-            ordered = {each.id: each for each in from_core if isinstance(each, Transaction)}
-            self._balances(latest, payments, [each for each in ordered.values() if not each.version])
-        if account and _mark(account) in self.marks:  # for the day on which a payment is next due
+            ordered = [each for each in from_core if isinstance(each, Transaction) and not each.version]
+            self._balances(latest, payments, ordered)
+        if _mark(account) in self.marks:  # for the day on which a payment is next due
             [today] = (each for each in fresh if isinstance(each, Account))
             self._db.commit([update(account_key(self._id), "#account = :doc", doc=dump(today))])
 

@@ -43,7 +43,8 @@ class PlainTable(Table):
         """Puts saved items back, which is no change to them."""
         self._rows |= {key_of(row): row for row in rows}
         for index in self._order:
-            self._order[index] = sorted(filter(None, (self._position(r, index) for r in self._rows.values())))
+            positions = (self._position(row, index) for row in self._rows.values()) if index else self._rows
+            self._order[index] = sorted(filter(None, positions))
 
     def roll_back(self) -> None:
         while self.uncommitted:
