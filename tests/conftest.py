@@ -40,7 +40,7 @@ def pytest_configure():
 
 
 def share_service_models():
-    """Each test makes new clients, and botocore would work out a service's shapes and methods again for each."""
+    """Each test makes new clients, and botocore would work out their shapes and methods again for each."""
     load, models = botocore_client.ClientCreator._load_service_model, {}
 
     def load_once(creator, *service):
