@@ -94,11 +94,11 @@ class Target:
 
 
 @contextmanager
-def open_target(data: Path, stack: str | None) -> Iterator[Target]:
+def open_target(data: Path, stack: str | None, *, scratch: bool = False) -> Iterator[Target]:
     if stack:
         yield stack_target(stack)
         return
-    with open_sandbox(data) as sandbox:
+    with open_sandbox(data, scratch=scratch) as sandbox:
         yield sandbox_target(sandbox)
 
 

@@ -32,6 +32,11 @@ def new_reference(prefix: str) -> str:
     return f"{prefix}-{_random(10)}"
 
 
+def is_reference(text: str) -> bool:
+    """Shaped like a `new_reference`, even if a character was misheard."""
+    return bool(re.fullmatch("[A-Z]+-[0-9A-Z]+", text))
+
+
 def _when(moment: datetime) -> str:
     milliseconds = int(moment.timestamp() * 1000)
     return "".join(_ALPHABET[milliseconds >> shift & 31] for shift in range(40, -1, -5))

@@ -13,6 +13,8 @@ from paysupport_cli.client import ApiClient
 from paysupport_cli.errors import UserError
 from paysupport_cli.main import app
 from paysupport_cli.sandbox import snapshot
+from paysupport_cli.sandbox.folder import Running
+from paysupport_cli.sandbox.sandbox import Sandbox, sandbox_settings
 
 PAYSUPPORT = [sys.executable, "-m", "paysupport_cli"]
 
@@ -82,3 +84,20 @@ def test_a_folder_that_cannot_be_read_is_refused_by_cause(tmp_path, content, cau
     (tmp_path / "sandbox.json").write_bytes(content)
     with pytest.raises(UserError, match=cause):
         snapshot.read(tmp_path / "sandbox.json")
+
+
+def test_a_new_sandbox_is_announced_and_hands_out_no_key(tmp_path):
+    data = ["--data", str(tmp_path / "mistyped")]
+    key = CliRunner().invoke(app, ["audit", "public-key", "--out", str(tmp_path / "key.pem"), *data])
+    assert "There is no sandbox" in str(key.exception) and not any(tmp_path.iterdir())
+    told = [subprocess.run([*PAYSUPPORT, "audit", "list", *data], capture_output=True).stderr for _ in "12"]
+    assert [b"Created a new sandbox" in each for each in told] == [True, False]
+
+
+def test_a_command_that_joins_names_the_variables_that_it_cannot_apply(monkeypatch, capsys):
+    monkeypatch.setenv("PAYSUPPORT_BANK_NAME", "The same in both")
+    running = Running(None, "http://127.0.0.1:9", settings=sandbox_settings())
+    monkeypatch.setenv("PAYSUPPORT_POLICY_FOLDER", "policies")
+    monkeypatch.setenv("PAYSUPPORT_ROUNDS", "2")
+    with Sandbox(None, running, sandbox_settings()).api(None):
+        assert "Ignoring PAYSUPPORT_POLICY_FOLDER, PAYSUPPORT_ROUNDS:" in capsys.readouterr().err

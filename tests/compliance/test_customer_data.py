@@ -22,6 +22,7 @@ from paysupport.store.tables import AUDIT, TABLES
 from paysupport.store.trail import utc_now
 from paysupport_cli import target
 from paysupport_cli.compliance import erasing
+from paysupport_cli.compliance.trail import AuditTrail
 from paysupport_cli.errors import UserError
 from paysupport_cli.sandbox import snapshot
 from tests.actions.steps import confirm
@@ -251,8 +252,29 @@ def test_erasing_leaves_only_what_is_stated_and_then_nothing(bank, staff, monkey
 
     monkeypatch.setattr(erasing, "utc_now", lambda: utc_now() + timedelta(days=900))
     assert len(erased(bank, lena.sub, "--keep-years", 3)["deleted"]) == 0
-    assert len(erased(bank, lena.sub)["deleted"]) == 5
+    assert len(erased(bank, lena.sub, "--keep-years", 2, "--shorten")["deleted"]) == 5
     assert everything(bank) == without_her
+
+
+def test_a_stated_retention_holds_until_its_date(bank, staff, monkeypatch):
+    lena = Person.of(bank, "lena")
+    dispute = lena.do(lena.propose())
+    deny(staff, dispute)
+    stated = erased(bank, "lena", "--keep-years", 5)["retained"][0]
+    assert dispute in stated["what"] and int(stated["until"][:4]) >= bank.now().year + 5
+
+    monkeypatch.setattr(erasing, "utc_now", lambda: utc_now() + timedelta(days=3 * 365))
+    for options in [], ["--keep-years", 2], ["--keep-years", 2, "--shorten", "--dry-run"], []:
+        assert (stated in erased(bank, lena.sub, *options)["retained"]) != ("--shorten" in options)
+    with monkeypatch.context() as without_records:
+        without_records.setattr(AuditTrail, "summaries", lambda *_: [])
+        assert "Give --keep-years" in str(bank.cli("customers", "erase", lena.sub, "--yes").exception)
+    assert Cases(bank.db).find(dispute)
+
+    monkeypatch.setattr(erasing, "utc_now", lambda: utc_now() + timedelta(days=6 * 365))
+    erased(bank, lena.sub)
+    assert not Cases(bank.db).find(dispute)
+    assert "erased customer" in bank.cli("audit", "list", "--customer", "lena").stderr
 
 
 def test_a_joint_holder_carries_on(bank, staff):
@@ -286,6 +308,8 @@ def test_nothing_is_erased_while_the_bank_owes_an_answer_or_without_a_yes(bank, 
     assert "(notice)" in refusal("--yes")[1]
     dispute = lena.do(proposed)
     assert f"{dispute} (dispute)" in refusal("--yes")[1]
+    code, _, shown = refusal("--dry-run")
+    assert code == 0 and "Their sign-in" in shown and f"until these are closed: {dispute}" in shown
     deny(staff, dispute)
     urgent = lena.caller.post("/v1/handoffs", reason="fraud").json()["case"]["id"]
     assert urgent in refusal("--yes")[1]
@@ -295,7 +319,10 @@ def test_nothing_is_erased_while_the_bank_owes_an_answer_or_without_a_yes(bank, 
         code, _, shown = refusal(typed=typed)
         assert code == 1 and "To be deleted" in shown and dispute in shown
     assert refusal("--dry-run", "--yes")[0] == 0 and refusal("--yes", "--keep-years", 1)[0] == 2
-    assert actions(bank, lena.sub) == ["erase refused"] * 3 + ["erase plan"] * 4
+    assert (
+        actions(bank, lena.sub)
+        == ["erase refused"] * 2 + ["erase plan", "erase refused"] + ["erase plan"] * 4
+    )
     assert "is erased" in bank.cli("customers", "erase", "LENA", input="y\n").stdout
 
     bank.cli("audit", "list", "--customer", "lna")

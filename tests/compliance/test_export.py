@@ -103,6 +103,11 @@ def test_the_first_bad_line_is_named(file, lines, tamper, named):
     assert re.match(named, f"{first.where} {first.what}")
 
 
+def test_altered_records_are_counted_among_those_checked(empty_bank, file, lines):
+    file.write_bytes(b"".join(lines).replace(b"$12", b"$99"))
+    assert "among 8 records in 2 chains" in empty_bank.cli("audit", "verify", file).stdout
+
+
 def test_a_line_too_long_to_be_a_record_is_refused(file):
     with pytest.raises(UserError, match="over 1 MB"):
         verified(file, b"x" * 2**21)

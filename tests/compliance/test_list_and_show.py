@@ -199,3 +199,13 @@ def test_an_altered_record_is_named_and_never_listed_as_true(empty_bank, ago, wa
 def test_a_quote_pasted_from_an_email_is_found(empty_bank, audit, ago):
     happened(empty_bank, Chain(ago(days=1)).turn("I didn't buy this"), Chain(ago(days=2)).turn())
     assert len(audit("list", "--account", "ACC-9", "--contains", "didn’t\u00a0buy")) == 1
+
+
+def test_a_case_number_stands_for_its_conversation(bank, mike, audit, tmp_path):
+    conversation = mike.use("get_balance", {})["conversation_id"]
+    case = mike.post("/v1/handoffs", conversation_id=conversation).json()["case"]["id"]
+    assert bank.cli("cases", "show", case).exit_code == 0  # a newer record of it, in another chain
+    assert audit("show", case) == audit("show", case.lower()) == audit("show", conversation) != []
+    exported = bank.cli("audit", "export", "--conversation", case, "--out", tmp_path / "case.jsonl")
+    assert exported.exit_code == 0 and conversation in (tmp_path / "case.jsonl").read_text()
+    assert "cases show CASE-0000000000" in str(bank.cli("audit", "show", "CASE-0000000000").exception)

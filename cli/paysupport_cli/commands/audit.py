@@ -36,7 +36,9 @@ app = Typer(help="Find, replay and prove what the assistant said.", no_args_is_h
 
 Customer = Annotated[str | None, Option(metavar="USER", help="A username, or a token's sub.")]
 Account = Annotated[str | None, Option(metavar="ID", help="An account's id.")]
-Conversation = Annotated[str | None, Option(metavar="ID", help="One conversation, by its id or a turn's.")]
+Conversation = Annotated[
+    str | None, Option(metavar="ID", help="One conversation, by its id, a turn's or a case number.")
+]
 Since = Annotated[
     str | None, Option(metavar="TIME", help="2026-03-01 or '2026-03-01 14:30', in the bank's time zone.")
 ]
@@ -94,7 +96,9 @@ def list_records(
 
 @app.command()
 def show(
-    identifier: Annotated[str, Argument(metavar="ID", help="A conversation's id, or any id from `list`.")],
+    identifier: Annotated[
+        str, Argument(metavar="ID", help="A conversation's id, a case number, or any id from `list`.")
+    ],
     full: Annotated[bool, Option("--full", help="Add whole tool results, origins and hashes.")] = False,
     as_json: AsJson = False,
     data: Data = DEFAULT_DATA,
@@ -108,7 +112,8 @@ def show(
         if records:
             selection = replace(selection, customer=records[0].customer, account=records[0].account_id)
         review.audit("audit show", selection)
-    records = [record for record in records if identifier.strip().lower() in (record.chain, record.turn_id)]
+    if (turn_id := identifier.strip().lower()).startswith("turn_"):
+        records = [record for record in records if record.turn_id == turn_id]
     if as_json:
         print_json(records)
     else:
@@ -174,12 +179,16 @@ def write_public_key(
     stack: Stack = None,
 ) -> None:
     """Write the public key that `verify --public-key` checks an export against."""
+    if not (stack or data.exists()):
+        raise UserError(
+            f"There is no sandbox in {data}, and a new one's key has signed nothing. Check --data."
+        )
     with whole_or_nothing(out, force=force) as file, open_review(data, stack) as review:
         if not (signer := review.signer()):
             raise UserError(f"{review.target.name} {_NO_KEY}")
         review.audit("audit public-key", Selection(), key=signer.public.fingerprint)
         file.write(signer.public.pem)
-    say(f"Wrote the public key of {review.target.name} to {out}.")
+    say(f"Wrote the public key of {stack or f'the sandbox in {data}'} to {out}.")
     say(f"Fingerprint: {signer.public.fingerprint}")
     say("Send it apart from any export, since whoever can swap both can forge one.")
 

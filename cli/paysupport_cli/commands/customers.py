@@ -172,18 +172,35 @@ def erase(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go and what would stay.")] = False,
     keep_years: Annotated[
-        int, Option(min=EVIDENCE_YEARS, max=100, help="How long closed disputes and stopped payments stay.")
-    ] = EVIDENCE_YEARS,
+        int | None,
+        Option(
+            min=EVIDENCE_YEARS,
+            max=100,
+            show_default=str(EVIDENCE_YEARS),
+            help="How long closed disputes and stopped payments stay. Later runs keep to its dates.",
+        ),
+    ] = None,
     as_json: AsJson = False,
     data: Data = DEFAULT_DATA,
     stack: Stack = None,
+    shorten: Annotated[
+        bool, Option("--shorten", help="Let --keep-years replace the later dates of an earlier run.")
+    ] = False,
 ) -> None:
     """Delete all that the bank need not keep about one customer, and say what stays, why and until when."""
+    if shorten and not keep_years:
+        raise UserError("--shorten needs --keep-years, to say how long the cases now stay.")
     with open_target(data, stack) as target:
         user = _known_or_erased(target, name)
         who = f"{user.name} ({user.sub})" if user.name else user.sub
-        plan = erasing.Plan.of(target, user.sub, keep_years)
-        erasing.require_finished(target, plan)
+        retention = erasing.Retention.of(target, user.sub, keep_years)
+        if shorten:
+            retention = erasing.Retention(retention.years, stated={})
+        elif keep_years and retention.stated:
+            note("Where an earlier run stated a later date, that stands. --shorten replaces it.", "yellow")
+        plan = erasing.Plan.of(target, user.sub, retention)
+        if not dry_run:
+            erasing.require_finished(target, plan)
         if dry_run or not yes:
             target.audit(f"{erasing.ERASE} plan", customer=user.sub)
         if not (dry_run or yes):
@@ -192,7 +209,7 @@ def erase(
             if not confirm("Erase them?", err=True):
                 raise UserError("Nothing was erased.")
         if not dry_run:
-            plan = erasing.erase(target, user, plan, keep_years)
+            plan = erasing.erase(target, user, plan, retention)
         statement = statement_of(target, plan, erased=not dry_run)
     if as_json:
         print_json(statement)

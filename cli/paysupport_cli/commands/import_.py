@@ -74,7 +74,7 @@ def import_file(
             """Opened on first use, since the sandbox takes seconds to start."""
             scratch = dry_run and not data.exists()  # a dry run does not even make the sandbox's folder
             folder = Path(opened.enter_context(TemporaryDirectory())) if scratch else data
-            return opened.enter_context(open_target(folder, stack))
+            return opened.enter_context(open_target(folder, stack, scratch=scratch))
 
         progress = opened.enter_context(Progress(console=err, transient=True, disable=not err.is_terminal))
         task = progress.add_task("Checking", total=file.stat().st_size)

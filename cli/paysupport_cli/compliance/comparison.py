@@ -51,6 +51,7 @@ class Comparison:
         try:
             record = record_in(place.item)
         except Unsound as problem:
+            self.findings.altered += 1
             return None, [*place.evidence, str(problem)]
         return (record, place.item["doc"]), [*place.evidence, *self._overdue(record)]
 

@@ -6,7 +6,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from paysupport.bank.retention import is_unfinished, kept_until
+from paysupport.audit.events import StaffAction
+from paysupport.bank.retention import EVIDENCE_YEARS, is_unfinished, kept_until, rule_of
 from paysupport.store.conversations import Conversations
 from paysupport.store.customers import Customers, customer_key
 from paysupport.store.dynamo import ConditionFailed
@@ -14,6 +15,8 @@ from paysupport.store.erasure import Erasure
 from paysupport.store.holdings import Holdings
 from paysupport.store.items import delete
 from paysupport.store.trail import utc_now
+from paysupport_cli.compliance.review import Review
+from paysupport_cli.compliance.selection import Selection
 from paysupport_cli.compliance.sign_in import delete_sign_in, sign_in_of
 from paysupport_cli.errors import UserError
 from paysupport_cli.target import Target
@@ -25,6 +28,24 @@ _AGAIN = "They are now disabled. Run this again to finish, or `customers enable`
 
 
 @dataclass(frozen=True)
+class Retention:
+    years: int
+    stated: dict[str, date]  # each case's last day, as an earlier erasure gave it
+
+    @classmethod
+    def of(cls, target: Target, sub: str, years: int | None) -> "Retention":
+        """The audit trail remembers, since the profile does not outlive the first erasure."""
+        for record in Review(target).trail.summaries(Selection(customer=sub)):
+            match record.event:
+                case StaffAction(action=action, details={"kept_until": days}) if action.startswith(ERASE):
+                    return cls(years or EVIDENCE_YEARS, {id: date.fromisoformat(days[id]) for id in days})
+        held = Holdings(target.db, sub)
+        if years is None and held.profile is None and any(map(rule_of, held.cases)):
+            raise UserError("No audit record says how long their cases were to be kept. Give --keep-years.")
+        return cls(years or EVIDENCE_YEARS, {})
+
+
+@dataclass(frozen=True)
 class Plan:
     erasure: Erasure
     today: date
@@ -32,10 +53,12 @@ class Plan:
     has_sign_in: bool  # in the stack's own pool
 
     @classmethod
-    def of(cls, target: Target, sub: str, years: int) -> "Plan":
+    def of(cls, target: Target, sub: str, retention: Retention) -> "Plan":
         held, zone = Holdings(target.db, sub), target.settings.zone
         today = utc_now().astimezone(zone).date()
-        until = {c.id: day for c in held.cases if (day := kept_until(c, years, zone)) and day >= today}
+        by_rule = {c.id: day for c in held.cases if (day := kept_until(c, retention.years, zone))}
+        latest = {id: max(day, retention.stated.get(id, day)) for id, day in by_rule.items()}
+        until = {id: day for id, day in latest.items() if day >= today}
         return cls(Erasure(held, until), today, until, bool(sign_in_of(target, sub)))
 
     @property
@@ -53,12 +76,12 @@ def require_finished(target: Target, plan: Plan, advice: str = "Nothing was chan
         )
 
 
-def erase(target: Target, user: User, agreed: Plan, years: int) -> Plan:
+def erase(target: Target, user: User, agreed: Plan, retention: Retention) -> Plan:
     """Gives the plan that it followed. The profile goes last, since it is what finds the rest."""
     _shut_out(target, user, agreed)
     followed, deleted = None, 0
     for _ in range(_PASSES):  # a request that began before they were disabled may still store something
-        plan = Plan.of(target, user.sub, years)
+        plan = Plan.of(target, user.sub, retention)
         _require_safe(target, plan, agreed)
         followed = followed or plan
         try:
@@ -84,7 +107,7 @@ def erase(target: Target, user: User, agreed: Plan, years: int) -> Plan:
 def _shut_out(target: Target, user: User, plan: Plan) -> None:
     """The table alone stops a live token. With the name in it, a rerun finds them once the pool does not."""
     profile, ledgers = plan.erasure.held.profile, plan.erasure.ledgers
-    record = partial(target.audit, ERASE, customer=user.sub, ledgers=ledgers)
+    record = partial(target.audit, ERASE, customer=user.sub, ledgers=ledgers, kept_until=plan.until)
     if profile is None:
         record(linked=[])
         return

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from paysupport.bank.cases import Case
-from paysupport.bank.retention import rule_of
+from paysupport.bank.retention import is_unfinished, rule_of
 from paysupport_cli.compliance.erasing import Plan
 from paysupport_cli.compliance.verdict import Printer, counted
 from paysupport_cli.target import Target
@@ -26,11 +26,13 @@ class Statement(Struct, frozen=True):
     erased: bool  # false for a plan
     deleted: list[str]
     retained: list[Retained]
+    close_first: list[str]  # the open cases that stand in a plan's way
 
 
 def statement_of(target: Target, plan: Plan, *, erased: bool) -> Statement:
     retained = [*_in_the_tables(target, plan), *_copies(target, plan.today)]
-    return Statement(plan.erasure.held.sub, erased, list(_deleted(plan)), retained)
+    close_first = [f"{id} ({kind})" for id, kind in plan.unfinished.items()]
+    return Statement(plan.erasure.held.sub, erased, list(_deleted(plan)), retained, close_first)
 
 
 def print_statement(statement: Statement, write: Printer) -> None:
@@ -42,6 +44,9 @@ def print_statement(statement: Statement, write: Printer) -> None:
         write(f"  {kept.what}", "")
         write(f"    Why: {kept.why}", "")
         write(f"    Until: {f'{kept.until}. ' if kept.until else ''}{kept.then}", "")
+    if statement.close_first:
+        write(f"They cannot be erased until these are closed: {', '.join(statement.close_first)}.", "yellow")
+        write("A retained case's date may move when it closes.", "yellow")
 
 
 def _deleted(plan: Plan) -> Iterator[str]:
@@ -56,7 +61,9 @@ def _deleted(plan: Plan) -> Iterator[str]:
     if erasure.conversations:
         yield f"{counted(len(erasure.conversations), 'conversation')}, with messages and feedback"
     for case in erasure.cases:
-        waiting = ". It is still open, and leaves the desk's queue" * (case.status == "open")
+        waiting = ". It is still open, and leaves the desk's queue" * (
+            case.status == "open" and not is_unfinished(case)
+        )
         yield f"{_named(case)}, with staff's notes{waiting}"
 
 

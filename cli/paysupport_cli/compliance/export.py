@@ -121,6 +121,7 @@ def _check_record(
         record = unseal(line)
     except Unsound as problem:
         chain, seq = _claimed_place(line)
+        findings.altered += bool(seq)
         check = _moved_to(chain, check, findings)
         check.fail(f"line {number}" + (f", {chain} record {seq}," if seq else ""), str(problem))
         return check

@@ -30,6 +30,7 @@ class Findings(Struct):
     digest: str = ""  # these three are of an export
     signature: Literal["", "unsigned", "unchecked", "valid", "invalid"] = ""
     signed_by: str = ""  # the fingerprint of the key, once the signature is known to be valid
+    altered: int = 0  # records beyond `records`, of which no sound copy is left
 
     def add(self, where: str, what: str) -> None:
         self.problem_count += 1

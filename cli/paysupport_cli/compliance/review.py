@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from rich.progress import Progress, SpinnerColumn, TextColumn
 
 from paysupport import aws
+from paysupport.ids import is_reference
 from paysupport.store.trail import utc_now
 from paysupport_cli.compliance.archive import Archive
 from paysupport_cli.compliance.selection import Selection, period
@@ -73,6 +74,8 @@ class Review:
         if conversation:
             if any((customer, account, since, until)):
                 raise UserError("--conversation names one whole conversation, so it takes no other filter.")
+            if is_reference(number := conversation.strip().upper()):
+                return Selection(chain=self._chain_of_case(number))
             identifier = conversation.strip().lower()
             return Selection(chain=self.trail.chain_of(identifier) or identifier)
         sub = self._sub(customer) if customer else ""
@@ -82,6 +85,15 @@ class Review:
         asked = msgspec.to_builtins(selection) | {name: value for name, value in details.items() if value}
         self.target.audit(
             action, customer=asked.pop("customer", ""), account_id=asked.pop("account", ""), **asked
+        )
+
+    def _chain_of_case(self, number: str) -> str:
+        with err.status(f"Searching back for {number}"):
+            if chain := self.trail.chain_of_case(number):
+                return chain
+        raise UserError(
+            f"No conversation's records name {number}. Check it with `paysupport cases show {number}`, "
+            "or find the turn with `paysupport audit list --customer USER`."
         )
 
     def _sub(self, customer: str) -> str:
@@ -99,7 +111,11 @@ class Review:
                 ) from None
             if aws.error_code(error) not in ("UserNotFoundException", "InvalidParameterException"):
                 raise
-            note(f"No user is called {customer!r}, so it is taken as a sub.", "yellow")
+            note(
+                f"No user is called {customer!r}, so it is taken as a sub. An erased customer's records "
+                "remain under their sub, which is in the erasure's statement. --account finds them too.",
+                "yellow",
+            )
             return customer
         return next(str(each["Value"]) for each in user["UserAttributes"] if each["Name"] == "sub")
 

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import structs
 
 from paysupport.audit.chain import Record, timestamp
-from paysupport.audit.events import AccountRead, TurnEnded, TurnStarted
+from paysupport.audit.events import AccountRead, StaffAction, TurnEnded, TurnStarted
 from paysupport.ids import time_of
 from paysupport.store.archive import Evidence
 from paysupport.store.dynamo import Dynamo
@@ -85,6 +85,18 @@ class AuditTrail:
         for records in (table.indexed(self.db, window), self._archived(window)):
             with suppress(StopIteration):
                 return next(record.chain for record in records if record.turn_id == turn_id)
+        return None
+
+    def chain_of_case(self, case_id: str) -> str | None:
+        """From the records alone: a reviewer cannot read the cases, and a case may have been erased."""
+        for record in self.summaries(Selection()):
+            match record.event:
+                case StaffAction(details=details):  # a mere view has a chain of its own
+                    named = "" if record.chain.startswith("staff_") else details.get("case_id")
+                case event:
+                    named = getattr(event, "case_id", "")
+            if named == case_id:
+                return record.chain
         return None
 
     def copies(self, selection: Selection) -> Iterator[Chain]:

@@ -35,7 +35,7 @@ def print_origin(findings: Findings, has_digest: bool) -> None:
 
 def print_findings(findings: Findings, write: Printer = say) -> None:
     print_problems(findings, write)
-    size = f"{counted(findings.records, 'record')} in {counted(findings.chains, 'chain')}"
+    size = f"{counted(findings.records + findings.altered, 'record')} in {counted(findings.chains, 'chain')}"
     if findings.problem_count:
         write(f"Not verified: {counted(findings.problem_count, 'problem')} among {size}.", "bold red")
     else:

@@ -41,11 +41,13 @@ class Running(Struct, frozen=True):
     core_actions: tuple[str, ...] = ()  # those that its executor carries out
     oidc_issuer: str = ""
     oidc_audiences: tuple[str, ...] = ()
+    settings: Settings | None = None  # of its gateway
 
 
 class Folder:
     def __init__(self, path: Path, clock: Clock = utc_now) -> None:
         self._clock = clock  # of the demo bank
+        self.is_new = False  # until opening it finds nothing saved
         self.log = path / "function.log"
         self.case_events = path / "case-events.jsonl"
         self._saved = SavedState(path)
@@ -112,6 +114,7 @@ class Folder:
                 if not saved.staff:
                     add_demo_staff(cloud, services.db)
             else:
+                self.is_new = True
                 seed(cloud, services.db, self._clock())
             with self._kept(emulator, cloud, office.core, services.db), office, office.running():
                 yield Running(

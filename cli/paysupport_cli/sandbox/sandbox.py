@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from paysupport import aws
 from paysupport.handlers.wiring import Services, wire
-from paysupport.settings import Settings
+from paysupport.settings import PREFIX, Settings
 from paysupport.store.trail import Clock, utc_now
 from paysupport_cli.errors import UserError
 from paysupport_cli.sandbox.cloud import CloudAddress
@@ -24,6 +24,7 @@ from paysupport_cli.sandbox.managed_login import LOGIN_URL
 from paysupport_cli.sandbox.models import RunningModel, running_model
 from paysupport_cli.sandbox.staff_login import STAFF_LOGIN_URL
 from paysupport_cli.sandbox.staff_pool import MACHINE_CLIENT
+from paysupport_cli.terminal import note
 
 DEMO_RULES = {
     "PAYSUPPORT_CORE_ACTIONS": ",".join(KINDS),
@@ -84,7 +85,7 @@ class Sandbox:
         with self.folder.log.open("a", encoding="utf-8") as log:
             function = Function(sandbox_services(self.cloud, model, self.settings, log))
             with serving(gateway_app(function, UserPool(self.cloud), model.label), port) as url:
-                yield replace(self.running, gateway_url=url, model_label=model.label)
+                yield replace(self.running, gateway_url=url, model_label=model.label, settings=self.settings)
 
     @contextmanager
     def api(
@@ -92,19 +93,35 @@ class Sandbox:
     ) -> Iterator[Running]:
         """The gateway of the process that we joined, unless a model or a port asks for a new one."""
         if self.running.gateway_url and model_name is None and port is None and url is None:
+            _note_ignored(self.running.settings or self.settings)
             yield self.running
             return
         with (
             running_model(model_name or "embedded", self.settings, url) as model,
             self.gateway(model, port or 0) as running,
         ):
+            _note_ignored(self.settings)
             yield running
 
 
+def _note_ignored(in_force: Settings) -> None:
+    """A command that joins another's process gets that one's settings, whatever its own variables say."""
+    asked, used = (asdict(each) | asdict(each.limits) for each in (sandbox_settings(), in_force))
+    differing = (PREFIX + name.upper() for name in asked if asked[name] != used[name])
+    if ignored := [variable for variable in differing if variable in os.environ]:
+        note(
+            f"Ignoring {', '.join(ignored)}: the `serve` or `chat` that is running on this folder has its "
+            "own settings. Restart it with yours, or use another --data.",
+            "yellow",
+        )
+
+
 @contextmanager
-def open_sandbox(data: Path) -> Iterator[Sandbox]:
+def open_sandbox(data: Path, *, scratch: bool = False) -> Iterator[Sandbox]:
     folder, settings = Folder(data), sandbox_settings()
     with folder.open(settings) as running:
+        if folder.is_new and not scratch:
+            note(f"Created a new sandbox in {data.resolve()}, with the demo bank.", "yellow")
         # A command that joins must not leave an order for an executor that will not carry it out.
         actions = tuple(kind for kind in settings.core_actions if kind in running.core_actions)
         if running.oidc_issuer:  # so that `customers` takes subjects in any terminal
