@@ -60,8 +60,8 @@ def report(results: dict[str, Figures]) -> None:
         else:
             print(f"{name:14}{figures['cold']:9.0f}{figures['warm']:9.1f}{figures['peak']:9.0f}")
     cold, warm = results["paysupport"]["cold"], results["paysupport"]["warm"]
-    print(f"\nCold start: {cold / results['boto3_alone']['cold']:.2f}× boto3 alone (target: 1.4× at most)")
-    print(f"Warm turn: {warm / results['boto3_replay']['warm']:.2f}× the replay (target: 1.25× at most)")
+    print(f"\nCold start: {cold / results['boto3_alone']['cold']:.2f}× boto3 alone (target: 1.3× at most)")
+    print(f"Warm turn: {warm / results['boto3_replay']['warm']:.2f}× the replay (target: 1.1× at most)")
     if colds := [results[name]["cold"] for name in FRAMEWORKS if name in results]:
         print(f"Fastest framework's cold start: {min(colds) / cold:.2f}× ours (target: 2× at least)")
 

@@ -3,6 +3,7 @@
 Each contender sets itself up, and returns a function that answers one balance question.
 """
 
+import gc
 import json
 import sys
 import time
@@ -107,8 +108,12 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    started = time.perf_counter()
+    started, thresholds = time.perf_counter(), gc.get_threshold()
+    # paysupport puts off garbage collection while it sets up, so every contender does.
+    gc.set_threshold(500_000)
     turn = globals()[sys.argv[1]]()
+    gc.freeze()
+    gc.set_threshold(*thresholds)
     answer = turn()
     cold = (time.perf_counter() - started) * 1000
     warm = sorted(milliseconds(turn) for _ in range(WARM_TURNS))[WARM_TURNS // 2]
