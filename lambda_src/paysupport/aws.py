@@ -2,16 +2,16 @@
 
 import math
 import random
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from contextvars import ContextVar, copy_context
+from concurrent.futures import wait
+from contextvars import ContextVar
 from typing import Any
 
 from botocore.config import Config
 from botocore.exceptions import ChecksumError, ClientError, ConnectionError, HTTPClientError
 
+from paysupport import background
 from paysupport.deadline import Deadline, OutOfTime
 
 Client = Any
@@ -77,15 +77,7 @@ def _finished_within(seconds: float, operation: Callable[[], dict[str, Any]]) ->
     """A socket's timeout starts again with every byte, so a reply that trickles in has to be left behind."""
     if seconds == math.inf:
         return operation()
-    reply: Future[dict[str, Any]] = Future()
-
-    def run() -> None:
-        try:
-            reply.set_result(operation())
-        except BaseException as error:
-            reply.set_exception(error)
-
-    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    reply = background.start(operation)
     if not wait([reply], seconds).done:
         raise OutOfTime
     return reply.result()

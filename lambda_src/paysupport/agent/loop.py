@@ -42,6 +42,7 @@ class FactLoop:
         """Once a tool has answered, the last example is enough to show the form of a choice."""
         specs = [tool.spec for tool in self.dispatcher.tools.values()]
         question, may_retry, made = messages[-1], True, list[ToolCall]()
+        menu = self._menu()
 
         for _ in range(self.limits.rounds):
             if self.journal.tokens >= self.limits.turn_tokens:
@@ -64,14 +65,15 @@ class FactLoop:
                 if is_stuck or any(result.final for result in results):
                     return self._all_that_was_found("answered" if results else "no_choice")
                 made += calls
-                shown = [self._show(each) for each in by_use]
+                menu = self._menu()
+                shown = [self._show(menu, each) for each in by_use]
                 messages = [*messages, reply.message, results_message(reply.tool_uses, shown)]
                 continue
 
             if found:
-                chosen = self._menu.chosen_in(reply.text)
+                chosen = menu.chosen_in(reply.text)
                 self.journal.note_round(reply, chosen=spelled(chosen))
-                return Choice("answered", self._menu.runs(chosen))
+                return Choice("answered", menu.runs(chosen))
 
             self.journal.note_round(reply, objections=["No tool was called, so there is no fact to choose."])
             if not may_retry:
@@ -82,23 +84,23 @@ class FactLoop:
 
         return self._all_that_was_found("out_of_rounds")
 
-    @property
     def _menu(self) -> Menu:
-        return Menu(self.dispatcher.fetched, self.phrases, self.facts_of)
+        """Of all that has been fetched so far."""
+        return Menu([*self.dispatcher.fetched], self.phrases, self.facts_of)
 
     def _all_that_was_found(self, outcome: Outcome) -> Choice:
-        return Choice(outcome, self._menu.runs({}))
+        return Choice(outcome, self._menu().runs({}))
 
-    def _show(self, calls: list[ToolCall]) -> tuple[str, dict[str, Any]]:
+    def _show(self, menu: Menu, calls: list[ToolCall]) -> tuple[str, dict[str, Any]]:
         """The status and the result of one use of a tool, as the model reads them."""
         positions = [at for call in calls if (at := self.dispatcher.position_of(call)) is not None]
         if not positions:
             return "error", calls[0].result
-        facts = {id: fact for at in positions for id, fact in self._menu.facts_of(at).items()}
+        facts = {id: fact for at in positions for id, fact in menu.facts_of(at).items()}
         shown: dict[str, Any] = {"facts": spelled(facts)}
         memos = {id: memo for at in positions for id, memo in self.dispatcher.results[at].memos().items()}
         if self.shows_memos and memos:
             shown["untrusted_memos"] = memos
             self.dispatcher.may_act = False
-        ids = (f"[{id}]" for id in self._menu.facts_up_to(max(positions)))
+        ids = (f"[{id}]" for id in menu.facts_up_to(max(positions)))
         return "success", shown | {"next": " ".join([THEN, *ids])}

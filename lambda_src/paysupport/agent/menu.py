@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from string import ascii_lowercase
 
@@ -23,10 +24,14 @@ class Menu:
     phrases: Mapping[str, Fact]  # stock phrases, which are true whatever was found
     facts: Callable[[ToolCall, Result], list[Fact]]
 
+    @cached_property
+    def _worded(self) -> list[list[Fact]]:
+        return [self.facts(call, result) for call, result in self.fetched]
+
     def facts_of(self, position: int) -> dict[str, Fact]:
         laps, letter = divmod(position, len(ascii_lowercase))
         prefix = ascii_lowercase[letter] * (laps + 1)
-        return {f"{prefix}{n}": fact for n, fact in enumerate(self.facts(*self.fetched[position]), 1)}
+        return {f"{prefix}{n}": fact for n, fact in enumerate(self._worded[position], 1)}
 
     def facts_up_to(self, position: int) -> dict[str, Fact]:
         return {id: fact for at in range(position + 1) for id, fact in self.facts_of(at).items()}
@@ -41,7 +46,7 @@ class Menu:
     def runs(self, chosen: Mapping[str, Fact]) -> list[Run]:
         """With nothing chosen, all that was found."""
         if not chosen:
-            return [(result, self.facts(call, result)) for call, result in self.fetched]
+            return [(result, facts) for (_, result), facts in zip(self.fetched, self._worded, strict=True)]
         position = {id: at for at in range(len(self.fetched)) for id in self.facts_of(at)}
         return [
             (None if at is None else self.fetched[at][1], [chosen[id] for id in ids])

@@ -8,7 +8,7 @@ import math
 import re
 import tomllib
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ def examples_like(message: str) -> list[Example]:
     return [example for example in ranked if example in single + double]
 
 
+@lru_cache(maxsize=1_024)
 def _weight(terms: frozenset[str]) -> float:
     return math.fsum(_rarity()[term] for term in terms)
 

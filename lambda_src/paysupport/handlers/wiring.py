@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TextIO
 
-import botocore.session
-
 from paysupport import aws
+from paysupport.aws_session import quick_session
 from paysupport.core.outcomes import Core
 from paysupport.handlers.telemetry import Telemetry
 from paysupport.settings import Settings
@@ -59,5 +58,4 @@ def wire(settings: Settings, clients: aws.ClientFactory, out: TextIO, clock: Clo
 @cache
 def deployed() -> Services:
     """As Lambda runs them."""
-    clients = botocore.session.get_session().create_client  # boto3's own, without importing all of boto3
-    return wire(Settings.from_environment(os.environ), clients, sys.stdout)
+    return wire(Settings.from_environment(os.environ), quick_session().create_client, sys.stdout)
