@@ -1,8 +1,8 @@
+import gc
 import os
 
 import msgspec
 import pytest
-from botocore import client as botocore_client
 from filelock import FileLock
 from hypothesis import settings
 
@@ -17,6 +17,7 @@ from paysupport_cli.sandbox.models import behind_converse
 from paysupport_cli.sandbox.scripted import ScriptedModel
 from paysupport_cli.sandbox.seed import seed
 from tests.harness import Bank
+from tests.reuse import reuse_what_libraries_work_out
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -36,27 +37,12 @@ def pytest_configure():
         CDK_DISABLE_CLI_TELEMETRY="true",
         HF_HUB_DISABLE_TELEMETRY="1",
     )
-    share_service_models()
+    reuse_what_libraries_work_out()
+    gc.set_threshold(100_000)  # at the usual 700 it keeps walking the libraries' many objects
 
 
-def share_service_models():
-    """Each test makes new clients, and botocore would work out their shapes and methods again for each."""
-    load, models = botocore_client.ClientCreator._load_service_model, {}
-
-    def load_once(creator, *service):
-        if service not in models:
-            models[service] = load(creator, *service)
-        return models[service]
-
-    botocore_client.ClientCreator._load_service_model = load_once
-    create, methods = botocore_client.ClientCreator._create_methods, {}
-
-    def create_once(creator, model):
-        if model not in methods:
-            methods[model] = create(creator, model)
-        return dict(methods[model])
-
-    botocore_client.ClientCreator._create_methods = create_once
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
