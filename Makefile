@@ -3,21 +3,26 @@ BIN := .venv/bin
 # uv installs the same pins as pip, in a tenth of the time.
 INSTALL := $(BIN)/uv pip install --python .venv
 export UV_SYSTEM_CERTS ?= true
+# uv leaves compiling to the first import, which must be allowed to keep the result.
+unexport PYTHONDONTWRITEBYTECODE
 PINS := requirements.txt $(wildcard lambda_src/requirements*.txt) pyproject.toml
 
-.PHONY: demo test lint rehearse
+.PHONY: demo test lint eval rehearse
 
 demo: .venv/runnable
 	@echo "Starting the demo. The first run downloads a 23 MB model."
 	@$(BIN)/paysupport demo
 
 test: .venv/installed
-	$(BIN)/pytest -q -rs -n 2 --dist loadfile
+	$(BIN)/pytest -q -rs -n 2 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+eval: .venv/runnable
+	$(BIN)/paysupport eval
 
 rehearse: .venv/installed .rehearsal/installed
 	$(BIN)/python -m rehearsal

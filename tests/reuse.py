@@ -12,7 +12,8 @@ def reuse_what_libraries_work_out():
     _once(client.ClientCreator, "_load_service_model", lambda _, *service: service)
     _once(client.ClientCreator, "_create_api_method", lambda _, *operation: operation)
     _once(hooks.EventAliaser, "_alias_event_name", lambda _, event: event)
-    _once(loaders.JSONFileLoader, "load_file", lambda _, path: path)
+    # botocore edits a service's model once it is loaded, so moto must load its own.
+    _once(loaders.JSONFileLoader, "load_file", lambda by, path: (path, "service-2" in path and by))
     _once(regions, "EndpointProvider", lambda ruleset_data, **_: id(ruleset_data))
     _once(Rule, "_compile_builder", lambda rule, append_unknown: (rule.rule, append_unknown))
     httpx_transport.create_ssl_context = cache(httpx_transport.create_ssl_context)

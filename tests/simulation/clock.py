@@ -1,7 +1,9 @@
 """Virtual time. Tasks take turns, and switch only when one sleeps, so a seed fixes every race."""
 
 import heapq
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count
@@ -36,9 +38,18 @@ class Clock:
     def spawn(self, task, after=0):
         self._wake(greenlet(task, self._scheduler), after)
 
-    def thread(self, target, args, daemon):
-        """As `threading.Thread`."""
-        return SimpleNamespace(start=partial(self.spawn, partial(target, *args)))
+    def start(self, operation):
+        """As `background.start`."""
+        reply = Future()
+
+        def run():
+            try:
+                reply.set_result(operation())
+            except BaseException as error:
+                reply.set_exception(error)
+
+        self.spawn(partial(copy_context().run, run))
+        return reply
 
     def wait(self, futures, timeout):
         """As `concurrent.futures.wait`, for one future."""
@@ -67,7 +78,7 @@ def in_control(clock, rng):
     """Replaces the product's own sources of time, threads and chance."""
     replacements = {
         "paysupport.aws.time": clock,
-        "paysupport.aws.threading": SimpleNamespace(Thread=clock.thread),
+        "paysupport.aws.background": clock,
         "paysupport.aws.wait": clock.wait,
         "paysupport.deadline.time": clock,
         "paysupport.agent.model.time": clock,

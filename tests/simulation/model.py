@@ -63,7 +63,7 @@ class _Assistant:
                 return [{"text": f"{self._summary()} {rng.choice(list(INVENTED.values()))}"}]
             case "false claim":
                 return [{"text": f"{rng.choice(FALSE_CLAIMS)} {self._summary()}"}]
-            case "stale answer" if self._earlier:
+            case "stale answer" if self._earlier_answers():
                 return [{"text": rng.choice(self._earlier_answers())}]
             case "invented argument":
                 if rng.random() < 0.2:

@@ -36,7 +36,6 @@ from paysupport.chat.grounding.names import as_typed, excluded_in, grounded_name
 from paysupport.chat.grounding.parts import part_request
 from paysupport.chat.grounding.periods import grounded_period
 from paysupport.chat.grounding.requests import refund_request, stop_request
-from paysupport.chat.grounding.trips import trip_request
 from paysupport.tools.context import Context
 from paysupport.tools.lookup import Clue, clues_of
 from paysupport.tools.policy import policy_index
@@ -95,6 +94,8 @@ class Grounding:
             case "refund_fee":
                 return refund_request(kept, self.message, self.earlier)
             case "travel_notice":
+                from paysupport.chat.grounding.trips import trip_request  # slow to import, and seldom needed
+
                 return trip_request(given, self.message, self.earlier, self.context)
         return {}
 
