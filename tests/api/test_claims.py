@@ -420,4 +420,4 @@ def test_tapping_a_row_of_the_list_chooses_that_payment(mike):
     listed = mike.use("propose_dispute", {"reason": "not_recognised"}, "There is a charge that isn't mine")
     row = listed["blocks"][0]["rows"][1]
     summary = mike.press(row["ask"], listed)["action"]["summary"]
-    assert row["reference"] in summary and "you don't recognise it" in summary
+    assert row["reference"] in summary and "you don't recognize it" in summary

@@ -38,7 +38,7 @@ def test_every_way_of_asking_finds_the_case_with_no_model(bank, lena, analyst):
 
     assert analyst.decide(case, "decide", outcome="upheld", reason="The shop agrees.").status_code == 200
     decided = lena.caller.ask("Any update?")["answer"]
-    assert "Resolved on Mar 9, 2026. We decided it in your favour." in decided
+    assert "Resolved on Mar 9, 2026. We decided it in your favor." in decided
     assert decided.count("“The shop agrees.”") == 1
 
 
@@ -100,3 +100,11 @@ def test_how_to_reach_the_customer_goes_to_a_dispute_too(lena, agent):
     case = lena.dispute()
     lena.caller.ask("call me after 5pm", conversation_id=lena.sees(case)["case"]["conversation_id"])
     assert lena.told(case) == "call me after 5pm" and agent.get("/cases")["cases"][0]["awaits_reply"]
+
+
+def test_news_of_a_partly_upheld_dispute_gives_both_amounts(bank, lena, analyst):
+    case = lena.dispute()
+    analyst.decide(case, "credit")
+    bank.execute()
+    analyst.decide(case, "decide", outcome="upheld", amount="50", reason="One pair came.")
+    assert "in your favor, for $50.00. We will take back $150.00" in lena.caller.ask("Any update?")["answer"]

@@ -68,6 +68,7 @@ def test_an_unconfirmed_complaint_is_seen_by_staff_alone_until_it_is_filed(bank,
     listed = lena.caller.use("propose_dispute", {"merchant": "City Cab"})
     [notice] = queue(agent)
     assert (notice["kind"], notice["due_on"]) == ("notice", "2026-03-23")
+    assert notice["summary"].startswith("Asked which payment")
 
     bank.advance(minutes=5)
     proposed = lena.propose("TXN-CAB1", conversation_id=listed["conversation_id"])

@@ -51,7 +51,7 @@ def test_hands_off_for_a_real_emergency_only(chat, question, tools):
         ("what should I do if I ever lose my card?", "If your card is lost or stolen", None),
         ("how much is a wire transfer", "Transfer fees", None),
         ("do you charge a fee for wire transfers?", "Transfer fees", None),
-        ("how do I cancel a subscription?", "Cancelling a subscription or direct debit", None),
+        ("how do I cancel a subscription?", "Canceling a subscription or direct debit", None),
         ("I sent back a jacket on 12/18, when will I be refunded?", "How long a refund takes", "12/18"),
         (
             "I returned something to Target on Monday, when will I get the refund?",

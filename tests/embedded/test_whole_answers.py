@@ -46,3 +46,31 @@ def test_a_guess_offers_choices_and_opens_no_case(talk, mike, monkeypatch):
     assert "talk to a person" in str(talk("I left my card in a taxi")["suggestions"])
     assert mike.get("/v1/cases").json()["cases"] == []
     assert "urgent case" in talk("my card was stolen")["answer"]
+
+
+def test_a_double_charge_is_not_looked_for_in_a_payment_that_was_declined(talk):
+    refused = "I want to dispute the Best Buy payment"
+    assert "Doordash" in talk(refused, "I was charged twice")["action"]["summary"]
+    assert "no charge to dispute" in talk(refused, "Best Buy charged me twice")["answer"]
+
+
+def test_a_complaint_brings_an_action_only_if_it_asks_for_one(talk):
+    only = talk("I want to make a complaint about the overdraft fee")["answer"]
+    assert "recorded your complaint" in only and "refund" not in only
+    both = talk("I want to make a complaint. Refund the ATM fee")
+    assert "recorded your complaint" in both["answer"] and "$2.50" in both["action"]["summary"]
+
+
+@pytest.mark.parametrize(
+    ("messages", "typed", "gloss"),
+    [
+        (["¿cuánto gasté en restaurantes hoy?"], "en restaurantes", "restaurants"),
+        (["¿cuánto gasté en cine este año?", "¿y hoy?"], "en cine", "movies"),
+        (["muéstrame mis pagos de gasolina de hoy"], '"gasolina"', '"gas"'),
+        (["¿cuánto gasté el mes pasado sin contar el alquiler?"], "sin contar alquiler", " rent"),
+        (["¿cuánto gasté en comida rápida hoy?"], "en comida rápida", "food"),
+    ],
+)
+def test_a_spanish_reply_repeats_the_customers_word_and_not_its_gloss(talk, messages, typed, gloss):
+    answer = talk(*messages)["answer"]
+    assert typed in answer and gloss not in answer

@@ -24,7 +24,7 @@ A box is ready in 2–4 working days. See [our branches](https://bank.example/br
         ("I bought shoes and want my money back", "Getting a refund for a purchase"),
         ("how long will the hotel hold last", "Holds by hotels, car rentals and gas stations"),
         ("how fast is a wire from overseas", "How long an international transfer takes"),
-        ("can I undo a transfer", "Cancelling a transfer"),
+        ("can I undo a transfer", "Canceling a transfer"),
         ("does it cost anything to use my card abroad", "Foreign transaction fees"),
         ("what's the charge for withdrawing cash", "ATM fees"),
         ("how is your exchange rate decided", "How the exchange rate is set"),

@@ -60,7 +60,7 @@ def test_a_dispute_is_filed_by_confirm_alone_and_history_remembers(visitor, bank
     expect(visitor.answered).to_have_count(0)
     visitor.button("Dispute it").click()
     expect(visitor.page.locator(".proposal h3")).to_have_text(
-        ["DisputeCancelled", "DisputeWith our team", "DisputeWith our team"]
+        ["DisputeCanceled", "DisputeWith our team", "DisputeWith our team"]
     )
 
 

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from paysupport.chat.catalogue import load_catalogue
+from paysupport.wording.catalogue import all_messages
 from tests.wording.po_files import po, save
 
 SURVEY = """
@@ -68,3 +71,10 @@ def test_the_command_and_the_function_agree_on_the_version(tmp_path, answers, ov
         f"Wording version {version}:"
     )
     assert has_polib == str(overrides)  # a cold start pays for it only when there is a file to read
+
+
+def test_customers_read_us_spelling():
+    load_catalogue("")
+    british = r"(?:fav|hon|col)our|(?:author|recogn|apolog|categor)is|(?:cancel|travel)l(?:ed|ing)|cheque"
+    forms = [form for message in all_messages().values() for form in message.forms]
+    assert forms and [form for form in forms if re.search(british, form, re.IGNORECASE)] == []

@@ -20,7 +20,7 @@ class OfferWords(Wording):
     by_staff = "Our team does this by hand, so it won't happen at once."
     one_at_a_time = (
         "I can set up one thing at a time, so this leaves out: {title}. "
-        "Once you have confirmed or cancelled, ask me for that next."
+        "Once you have confirmed or canceled, ask me for that next."
     )
     explanation = "I checked the bank's records, and your earlier requests."
 

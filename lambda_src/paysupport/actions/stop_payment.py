@@ -194,7 +194,7 @@ def stop_payment(
     if unstoppable := (meant[0].latest if meant else named):
         return not_offered(_why_not(unstoppable, context.settings.bank_phone))
     regular = [p for p in payees if p.can_be_stopped(context.today) and p.next_due(context.today)]
-    name = "" if names_all_bills(merchant) else safe_name(merchant)
+    name = "" if names_all_bills(merchant) else safe_name(context.as_typed(merchant))
     return _ask_which(
         context, account_id, regular, scope, StopPaymentWords.not_found(name=name) if name else ""
     )

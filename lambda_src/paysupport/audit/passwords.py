@@ -34,12 +34,14 @@ _WHICH = (
     r"(?:\sme|[,.?]?\s(?:it|which|the\sanswer))?"  # , which
 )
 _LINK = rf"(?P<stated>{_IS}\s?[:=]?|\s?[:=])|\s(?:to|as|-)(?=\s)|(?=\s)"  # is, a colon, to, or only a space
+# The name may be the password too, unless more is said of it: "... is password reset"
+_ITSELF = rf"(?>{PASSWORD})(?:[.,;!]|\s*\Z|\s{JOINING}\b)"
 _RULES = (
     # he asked for my maiden name and I said Kowalski
     rf"{_NAME}[^\[]{{0,80}}?\b(?P<told>{TELLING}(?:\s{TO_WHOM}\b){{0,4}}|answer(?:{_IS}|\s?[:=-])"
     rf"|{CHANGING}\sit\sto),?\s{_VALUE}",
     # my password is sunshine
-    rf"{_NAME}{_WHICH}(?:{_LINK})\s{{0,3}}(?!{_NAME}\b){_VALUE}",
+    rf"{_NAME}{_WHICH}(?:{_LINK})\s{{0,3}}(?:(?={_ITSELF})|(?!{_NAME}\b)){_VALUE}",
     # changed my password to sunflower
     rf"\b(?P<told>{CHANGING})\s(?:\w{{1,8}}\s){{0,2}}{_NAME}\s{TO}\s{_VALUE}",
     # my password Peaches! fails, my maiden name (Petrakis)

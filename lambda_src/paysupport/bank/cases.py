@@ -29,7 +29,7 @@ NOTICE_PREFIX = "NOTICE"  # of the id of a case that only staff see
 class DisputeReasonWords(Wording):
     """Each completes "because ..."."""
 
-    not_recognised = "you don't recognise it"
+    not_recognised = "you don't recognize it"
     duplicate = "you were charged twice"
     wrong_amount = "the amount is wrong"
     not_received = "you didn't receive what you paid for"

@@ -18,9 +18,9 @@ class CourseWords(Wording):
         "provisional, and you have full use of it while we finish our review. "
         "We will tell you before taking any of it back."
     )
-    upheld = "We have decided your dispute, case {case}, in your favour. {resolution}"
+    upheld = "We have decided your dispute, case {case}, in your favor. {resolution}"
     partly_upheld = (
-        "We have decided your dispute, case {case}, partly in your favour: for {amount}. {resolution}"
+        "We have decided your dispute, case {case}, partly in your favor: for {amount}. {resolution}"
     )
     denied = "We have reviewed your dispute, case {case}, and have not upheld it. {resolution}"
     documents = "You can ask for copies of the documents that we relied on, by calling {phone}."
@@ -28,8 +28,8 @@ class CourseWords(Wording):
     final = "The credit of {amount} is final."
     reversal = (
         "On {final_date} we will take back {amount} of provisional credit from your account. For five "
-        "business days from this notice, up to and including {date}, we will honour the checks and "
-        "preauthorised payments that the credit would have covered, with no overdraft fee."
+        "business days from this notice, up to and including {date}, we will honor the checks and "
+        "preauthorized payments that the credit would have covered, with no overdraft fee."
     )
     reversed = "We took back {amount} of provisional credit on {date}, as we told you we would."
     kept = "We will not take back the credit for your dispute, case {case}, after all."
@@ -38,8 +38,8 @@ class CourseWords(Wording):
 
 class StageWords(Wording):
     credited = "We credited you {amount} provisionally, and will finish our review by {final_date}."
-    upheld = "We decided it in your favour."
-    partly_upheld = "We decided it partly in your favour, for {amount}."
+    upheld = "We decided it in your favor."
+    partly_upheld = "We decided it partly in your favor, for {amount}."
     denied = "We did not uphold it."
     taking_back = "We will take back {amount} of provisional credit on {date}."
     withdrawn = "You withdrew it."
@@ -65,7 +65,10 @@ def stage_in_words(case: Case) -> str:
     assert case.dispute
     dispute, course, stage = case.dispute, case.dispute.course, stage_of(case)
     if course.reversal:
-        return StageWords.taking_back(amount=dispute.money(course.reversal.amount), date=course.reversal.on)
+        back = StageWords.taking_back(amount=dispute.money(course.reversal.amount), date=course.reversal.on)
+        if course.decision and course.decision.in_part and not dispute.withdrawn:
+            return f"{StageWords.partly_upheld(amount=dispute.money(course.decision.amount))} {back}"
+        return back
     if stage in ("under_review", "closed"):
         return ""
     amount = dispute.money(course.decision.amount if course.decision else course.provisional)

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from paysupport.languages.folders import read_toml
 from paysupport.languages.phrases import read_phrases
-from paysupport.languages.tokens import Word, split
+from paysupport.languages.tokens import Word, plain, split
 
 _SHORTEST_SLIP = 5  # letters; a shorter word is too near too many others
 _NEAR = 0.88
 _SLIPS_PER_MESSAGE = 12  # each is a search of the whole vocabulary
+_SMALL_WORDS = {"the", "of", "my", "for"}
 
 
 class _Piece(NamedTuple):
@@ -51,6 +52,22 @@ class Glossary:
         for pattern, replacement in self._word_order:
             english = pattern.sub(replacement, english)
         return english
+
+    def typed_for(self, english: str, text: str) -> str | None:
+        """The words of `text` that the gloss made into `english`, such as a search term."""
+        words, _ = split(text)
+        keys, wanted = self._keys(words), set(plain(english).split()) - _SMALL_WORDS
+        for start in range(len(words)):
+            end, found = start, set[str]()
+            while end < len(words) and found < wanted:
+                reached, meaning = self._longest_phrase(keys, end)
+                found |= set(plain(words[end].typed if meaning is None else meaning).split()) - _SMALL_WORDS
+                end = reached if found else len(words)  # a name does not start with a small word
+            if wanted and found == wanted:
+                typed = [word.typed for word in words[start:end]]
+                has_article = len(typed) > 1 and self._english.get((keys[start],)) == "the"
+                return " ".join(typed[has_article:])
+        return None
 
     def _clause(self, words: Sequence[Word], keys: Sequence[str]) -> Iterator[_Piece]:
         start = 0

@@ -38,11 +38,17 @@ class Notices:
         """`conversation` includes the turn that complained. A later turn about it updates the one notice."""
         settings, id = self.db.settings, _id_of(conversation.id, complaint)
         transcript = [exchange.for_transcript() for exchange in conversation.recent]
+        why = "Asked which payment, and has not chosen" if complaint.listed else "No payment was matched"
+        summary = f"{why}: {' '.join(words.split())[:_QUOTED_CHARS]}"
         if known := self._cases.find(id):
             if known.status != "open" or _subjects(known):
                 return []
+            if known.notice and bool(known.notice.listed) == bool(complaint.listed):
+                summary = known.summary  # their first words still describe it
             notice = Notice(listed=complaint.listed, is_handled=_is_handled(known))
-            return self._cases.to_change(replace(known, notice=notice, transcript=transcript))
+            return self._cases.to_change(
+                replace(known, notice=notice, summary=summary, transcript=transcript)
+            )
         day = complaint.at.astimezone(settings.zone).date()
         case = Case(
             id=id,
@@ -52,7 +58,7 @@ class Notices:
             conversation_id=conversation.id,
             reason=convert(complaint.reason, DisputeReason),
             severity="normal",
-            summary=f"No payment was matched: {' '.join(words.split())[:_QUOTED_CHARS]}",
+            summary=summary,
             opened_at=complaint.at,
             due_on=office_calendar(settings).add_business_days(day, settings.dispute_decision_business_days),
             notice=Notice(listed=complaint.listed),

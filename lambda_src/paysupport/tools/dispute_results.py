@@ -61,9 +61,9 @@ class DisputeWords(Wording):
     still_wrong = "If it still looks wrong, ask to talk to a person."
     one_at_a_time = (
         "I can set up one dispute at a time, so this leaves out {payment}. "
-        "Once you have confirmed or cancelled, ask me to dispute that one next."
+        "Once you have confirmed or canceled, ask me to dispute that one next."
     )
-    deposit_next = "Once you have confirmed or cancelled that, ask me about the missing deposit."
+    deposit_next = "Once you have confirmed or canceled that, ask me about the missing deposit."
     choice = "Dispute {amount}, {merchant}, on {date}"
     together = "Dispute {payments} in one claim"
     not_filed = "Nothing is filed yet."

@@ -12,7 +12,7 @@ from paysupport.bank.ledger import Direction, Transaction
 from paysupport.bank.search import names_in
 from paysupport.tools.context import Context
 from paysupport.tools.dispute_results import Candidates
-from paysupport.tools.lookup import Payment, SearchWords, find_payments
+from paysupport.tools.lookup import NO_MONEY_MOVED, Payment, SearchWords, find_payments
 from paysupport.wording.spelling import SpellingWords
 
 _CANDIDATES = 8
@@ -37,12 +37,22 @@ class Description:
             return self._each_of(
                 [replace(self, reference=one, merchant="") for one in names_in(self.reference)]
             )
+        if self._is_of_no_charge():
+            return replace(self, reference="")._one()
         if self.reference or len(names := names_in(self.merchant)) < 2:
             return self._one()
         whole = None if "," in self.merchant else self._one()  # "Barnes and Noble" is one name
         if whole and not is_nothing(whole):
             return whole
         return self._each_of([replace(self, merchant=name) for name in names])
+
+    def _is_of_no_charge(self) -> bool:
+        """A model may take "I was charged twice" to be about the declined payment that was just shown."""
+        is_inferred = self.reason == "duplicate" and self._last_shown() == [self.reference]
+        if not is_inferred or self.reference.lower() in self.context.desk.message.lower():
+            return False
+        payment = self.context.ledger.transaction(self.account_id, self.reference)
+        return payment is not None and payment.status in NO_MONEY_MOVED
 
     def _each_of(self, parts: list["Description"]) -> list[Transaction] | Candidates:
         # One amount cannot be that of them all.

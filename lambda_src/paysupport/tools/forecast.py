@@ -45,7 +45,7 @@ def get_forecast(
         asked_about=[Step.of(each, today) for each in named],
         asks_only_when=bool(merchant) and not (until or amount),
         held=next((_held(each) for each in named if each.is_bill and each.like.status == "pending"), None),
-        unscheduled=_unscheduled(merchant, question, outlook),
+        unscheduled=_unscheduled(context, merchant, question, outlook),
         has_pay=bool(outlook.schedule.pay()),
         no_payday=question.no_payday,
         working=working,
@@ -127,11 +127,11 @@ def _held(bill: Expected) -> Step:
     )
 
 
-def _unscheduled(merchant: str, question: Question, outlook: Outlook) -> Unscheduled | None:
+def _unscheduled(context: Context, merchant: str, question: Question, outlook: Outlook) -> Unscheduled | None:
     """Says what became of a name that led to no expected payment, so that it is not ignored in silence."""
     if not merchant or outlook.schedule.named(merchant):
         return None
-    name = safe_name(merchant)
+    name = safe_name(context.as_typed(merchant))
     if question.spend:
         return Unscheduled(why="extra", name=name)
     made = (t for t in outlook.history if t.status in ("posted", "pending") and t.kind != "refund")

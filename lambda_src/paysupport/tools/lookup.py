@@ -255,7 +255,7 @@ def find_payments(
         matches = look(Period.of(None, window.start - dt.timedelta(days=1)))
         window = resolve_period(context, "all")
     stopped = reader.read_back_to if len(matches) <= limit or by_size else None
-    what = _described(noun, search, currency)
+    what = _described(context, noun, search, currency)
     searched = Quoted(SearchWords.in_period(payments=what, period=window.spelled()))
     saw_all = not reader.read_back_to and (by_size or len(matches) < wanted_count)
     return Found(
@@ -281,13 +281,13 @@ def _exact(amount: float | None) -> Decimal | None:
     return Decimal(str(amount)) if amount else None
 
 
-def _described(noun: str, search: Search, currency: str) -> str:
+def _described(context: Context, noun: str, search: Search, currency: str) -> str:
     bounds = {
         SearchWords.exactly: search.amount,
         SearchWords.at_least: search.min_amount,
         SearchWords.at_most: search.max_amount,
     }
-    name = safe_name(search.term)
+    name = safe_name(context.as_typed(search.term))
     matching = SearchWords.matching(name=name) if name else SearchWords.matching_that_name()
     described = SearchWords.with_clues(
         payments=noun,
@@ -296,7 +296,7 @@ def _described(noun: str, search: Search, currency: str) -> str:
         with_reference=SearchWords.with_that_reference() if search.reference else "",
     )
     return (
-        SearchWords.excluding(payments=described, name=safe_name(search.exclude))
+        SearchWords.excluding(payments=described, name=safe_name(context.as_typed(search.exclude)))
         if search.exclude
         else described
     )

@@ -49,7 +49,7 @@ def summarize_spending(
 
     relevant = [t for t in transactions + earlier if t.direction == direction or t.kind == "refund"]
     subjects = [Subject.read(term, said_category, relevant) for term, said_category in terms]
-    question = Question(direction, subjects, exclude)
+    question = Question(direction, subjects, exclude, context.as_typed)
     group_by = group_by or question.telling_grouping(transactions)
     unknown = any(_is_unknown(s, transactions + earlier, reader) for s in subjects if s.is_category)
     # A change between periods that are not known whole would be wrong, not merely partial.

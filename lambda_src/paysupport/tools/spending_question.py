@@ -1,5 +1,6 @@
 """What a question about a total covers, and the sums that answer it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from paysupport.agent.results import Quoted
@@ -31,16 +32,17 @@ class Question:
     direction: Direction
     subjects: list[Subject]
     exclude: str
+    as_typed: Callable[[str], str] = str
 
     def name(self, is_category: bool) -> Quoted:
-        return next((_name_of(s) for s in self.subjects if s.is_category == is_category), Quoted(""))
+        return next((self._name_of(s) for s in self.subjects if s.is_category == is_category), Quoted(""))
 
     def exclusions(self, transactions: list[Transaction], matched: bool) -> list[Quoted] | None:
         """The names that left something out of the total, or those that did not."""
         left_out = self._excluded(transactions)
         settled = [t for currency in _currencies(left_out) for t in self._settled(left_out, currency)]
         return [
-            _name_of(Subject.read(name, False, settled))
+            self._name_of(Subject.read(name, False, settled))
             for name in names_in(self.exclude)
             if any(map(Search(term=name).matches, settled)) == matched
         ] or None
@@ -84,6 +86,12 @@ class Question:
             groups=_groups(flow.settled, by, amount),
             comparison=None if earlier is None else self._compare(amount, earlier),
         )
+
+    def _name_of(self, subject: Subject) -> Quoted:
+        term = self.as_typed(subject.term)
+        if subject.is_category:
+            return safe_name(term.lower()) or Quoted(SpendingWords.that_category())
+        return safe_name(term.upper()) or Quoted(SpendingWords.that_merchant())
 
     def _compare(self, amount: Money, earlier: list[Transaction]) -> Comparison:
         settled = self._settled(self._counted(earlier), amount.currency)
@@ -134,12 +142,6 @@ class Question:
     def _only_moved(self, transaction: Transaction) -> bool:
         """It was neither spent nor earned, but a question that names it ("savings") is about it."""
         return not self.subjects and is_between_own_accounts(transaction)
-
-
-def _name_of(subject: Subject) -> Quoted:
-    if subject.is_category:
-        return safe_name(subject.term.lower()) or Quoted(SpendingWords.that_category())
-    return safe_name(subject.term.upper()) or Quoted(SpendingWords.that_merchant())
 
 
 def _currencies(transactions: list[Transaction]) -> list[str]:

@@ -4,13 +4,13 @@ from paysupport.wording.catalogue import Wording
 
 
 class ActionWords(Wording):
-    cancelled = "Cancelled. Nothing was filed or changed."
+    cancelled = "Canceled. Nothing was filed or changed."
     expired = "That proposal has expired, and nothing was filed or changed. Ask me again."
     pending = "Nothing has changed yet: that is waiting for you to confirm it."
     already_disputed = "That payment already has an open dispute."
-    already_cancelled = "That proposal was cancelled, and nothing was filed or changed."
+    already_cancelled = "That proposal was canceled, and nothing was filed or changed."
     already_filed = "That dispute is already filed, as case {case}. You can ask me to withdraw it."
-    already_confirmed = "You have already confirmed that, as case {case}, so it can't be cancelled here."
+    already_confirmed = "You have already confirmed that, as case {case}, so it can't be canceled here."
     filed_elsewhere = (
         "This proposal is dropped, but the payment has an open dispute. You can ask me to withdraw it."
     )

@@ -96,11 +96,11 @@ class PageWords(Wording):
     executing_label = "In progress"
     succeeded_label = "Done"
     confirmed_label = "With our team"
-    cancelled_label = "Cancelled"
+    cancelled_label = "Canceled"
     expired_label = "Expired"
     refused_label = "Not done"
     confirmed = "You confirmed this, and it was passed to our team."
-    cancelled = "This proposal was cancelled or replaced, and changed nothing."
+    cancelled = "This proposal was canceled or replaced, and changed nothing."
     expired = "This proposal expired, and changed nothing. Ask me again."
     executing = "You confirmed this. We are waiting for the result."
     no_result_yet = (

@@ -12,6 +12,7 @@ from paysupport.chat.complaint_words import (
 from paysupport.chat.customer_words import handoff_reason
 from paysupport_cli.sandbox.embedded.clauses import Reading, is_a_question
 from paysupport_cli.sandbox.embedded.context import IDENTIFIERS, Step
+from paysupport_cli.sandbox.embedded.cues import asks_for
 from paysupport_cli.sandbox.embedded.tools import ACTIONS, PARAMETERS
 
 _OF_MONEY = re.compile(
@@ -40,5 +41,7 @@ def _is_asked_for(step: Step, reading: Reading, english: str) -> bool:
         return bool(handoff_reason(english))
     if step.name == "propose_dispute":
         return bool(step.arguments.keys() & {*IDENTIFIERS, "reason"}) and bool(_OF_MONEY.search(english))
+    if step.name in ACTIONS:  # to complain of a fee is not to ask for it back
+        return asks_for(step.name, english.lower())
     asks = any(map(is_a_question, [reading.whole, *reading.parts]))
-    return step.name in ACTIONS or (step.name in PARAMETERS and (asks or asks_something_besides(english)))
+    return step.name in PARAMETERS and (asks or asks_something_besides(english))
