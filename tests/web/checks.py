@@ -24,8 +24,12 @@ def check(page, frame=None):
 
 
 def tab_to(page, target):
+    """Backwards if it is behind, since not every browser goes round from the end."""
     for _ in range(80):
         if target.evaluate("node => node === document.activeElement"):
             return
-        page.keyboard.press("Tab")
+        is_behind = target.evaluate(
+            "node => document.activeElement.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_PRECEDING"
+        )
+        page.keyboard.press("Shift+Tab" if is_behind else "Tab")
     raise AssertionError(f"Tab never reaches {target}")

@@ -10,6 +10,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from paysupport_cli.sandbox.loopback import HOST, serving
 from tests.web.visitor import Visitor
+from tests.web.wire import Wire
 
 # The first needs a third of the others' processor time.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -29,17 +30,12 @@ def dead_end():
         yield held.getsockname()[1]
 
 
-def through_a_proxy(port):
-    """Firefox's settings for all but loopback."""
-    proxy = {
-        "type": 1,
-        "http": HOST,
-        "http_port": port,
-        "ssl": HOST,
-        "ssl_port": port,
-        "failover_direct": False,
+def firefox_preferences(dead_end):
+    proxy = {"type": 1, "http": HOST, "http_port": dead_end, "ssl": HOST, "ssl_port": dead_end}
+    return {f"network.proxy.{name}": value for name, value in proxy.items()} | {
+        "network.proxy.failover_direct": False,  # so nothing but loopback is reached
+        "fission.webContentIsolationStrategy": 0,  # or Playwright's input misses a frame from another site
     }
-    return {f"network.proxy.{name}": value for name, value in proxy.items()}
 
 
 @pytest.fixture(scope="session")
@@ -51,7 +47,7 @@ def browser(dead_end):
         pytest.skip("No browser: install Chromium, or set CHROMIUM to its path")
     with sync_playwright() as playwright:
         if firefox:
-            options = {"channel": "moz-firefox", "firefox_user_prefs": through_a_proxy(dead_end)}
+            options = {"channel": "moz-firefox", "firefox_user_prefs": firefox_preferences(dead_end)}
         else:
             options = {"args": ["--disable-gpu", *_LOOPBACK_ONLY]}
         kind = playwright.firefox if firefox else playwright.chromium
@@ -66,10 +62,8 @@ def visit(browser, bank):
     with ExitStack() as stack:
 
         def visit(stage="", **options):
-            def gateway(environ, start_response):  # looked up late, since a test may redeploy
-                return bank.gateway(environ, start_response)
-
-            app = DispatcherMiddleware(NotFound(), {stage: gateway}) if stage else gateway
+            wire = Wire(bank)
+            app = DispatcherMiddleware(NotFound(), {stage: wire}) if stage else wire
             url = stack.enter_context(serving(app))
             page = stack.enter_context(browser.new_context(**options)).new_page()
             # When a page's last route ends, Playwright stops intercepting and can lose a request in flight.
@@ -78,7 +72,7 @@ def visit(browser, bank):
             page.context.on(
                 "console", lambda line: "Content Security" in line.text and faults.append(line.text)
             )
-            return Visitor(page, bank, f"{url}{stage}/")
+            return Visitor(page, bank, f"{url}{stage}/", wire)
 
         yield visit
     assert not faults

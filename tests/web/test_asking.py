@@ -19,7 +19,7 @@ def suggested(visitor):
     """A turn that ends in a button with a lookup, and one without."""
     visitor.alter_replies(lambda reply: reply | {"suggestions": [BALANCE, {"label": "Dispute it"}]})
     turn = visitor.use("list_cases")
-    visitor.page.unroute_all(behavior="wait")
+    visitor.wire.changes.clear()
     visitor.bank.model.steps.clear()
     return turn
 
@@ -83,18 +83,16 @@ def test_only_the_latest_answer_offers_next_questions(visitor):
 
 def test_a_button_without_a_lookup_sends_only_its_words(visitor, suggested):
     visitor.will_use("list_cases")
-    with visitor.page.expect_request("**/v1/chat") as sent:
-        visitor.button("Dispute it").click()
+    visitor.button("Dispute it").click()
 
     expect(visitor.answered).to_have_count(2)
-    assert sent.value.post_data_json["message"] == "Dispute it"
-    assert "lookup" not in sent.value.post_data_json
+    sent = visitor.wire.requests("/v1/chat")[-1].json
+    assert sent["message"] == "Dispute it" and "lookup" not in sent
 
 
 @pytest.mark.parametrize("reloaded", [False, True])
 def test_a_retry_sends_the_same_lookup_and_key(visitor, suggested, reloaded):
-    sent = visitor.requests_to("/v1/chat")
-    visitor.refuse("chat", 503, times=1)
+    visitor.wire.lose_the_next_reply("/v1/chat")
     suggested.get_by_role("button", name=BALANCE["label"]).click()
     expect(visitor.button("Try again")).to_be_visible()
 
@@ -104,7 +102,9 @@ def test_a_retry_sends_the_same_lookup_and_key(visitor, suggested, reloaded):
     visitor.button("Try again").click()
 
     expect(visitor.answered.nth(1)).to_contain_text("$4,823.50")
-    first, retry = ((request.post_data_json, request.headers["idempotency-key"]) for request in sent)
+    _, first, retry = (
+        (sent.json, sent.headers["Idempotency-Key"]) for sent in visitor.wire.requests("/chat")
+    )
     assert first == retry and first[0]["lookup"] == BALANCE["lookup"]
 
 

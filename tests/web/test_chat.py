@@ -15,14 +15,12 @@ def test_nobodys_words_become_markup(visit, bank):
     bank.configure(bank_name=f'">{MARKUP}')
     visitor = visit().sign_in()
 
-    def poison(route):
-        response = route.fetch()
-        body = re.sub(
-            "Best Buy|Shopping|Here are your|Everyday Checking|I looked for", MARKUP, response.text()
-        )
-        route.fulfill(response=response, body=body)
+    def poison(request, response):
+        if "/v1/" in request.path:
+            words = "Best Buy|Shopping|Here are your|Everyday Checking|I looked for"
+            response.data = re.sub(words, MARKUP, response.get_data(as_text=True))
 
-    visitor.page.route(re.compile("/v1/"), poison)
+    visitor.wire.changes.append(poison)
     turn = visitor.use(
         "list_transactions", {"status": "declined"}, message=f"{MARKUP} declined 4111 1111 1111 1111"
     )
@@ -33,7 +31,6 @@ def test_nobodys_words_become_markup(visit, bank):
     expect(visitor.page.locator("#conversations")).to_contain_text(MARKUP)
     expect(visitor.page.locator(".bar .brand")).to_contain_text(MARKUP)
     expect(visitor.page.locator("b, [onerror]")).to_have_count(0)
-    visitor.page.unroute_all(behavior="wait")
 
 
 def test_a_dispute_is_filed_by_confirm_alone_and_history_remembers(visitor, bank, mike):
@@ -87,12 +84,8 @@ def test_a_typed_no_or_a_late_confirm_files_nothing_and_the_card_says_so(visitor
 
 
 def test_a_lost_reply_is_fetched_again_with_the_same_key(visitor, bank):
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
     sent = visitor.requests_to("/v1/chat")
-    visitor.page.route("**/v1/chat", lose_the_reply, times=1)
+    visitor.wire.lose_the_next_reply("/v1/chat")
     visitor.will_use("get_balance")
     visitor.button("What is my balance?").click()
     expect(visitor.alert("couldn't reach the bank")).to_be_visible()

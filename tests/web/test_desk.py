@@ -23,7 +23,8 @@ def test_staff_who_cross_lose_nothing_that_they_typed(visit, bank, mike):
     mike.use("request_human", message=f"I want a person {MARKUP}")
     [case] = Cases(bank.db).of_customer(mike.sub)
     path, omar = f"/desk/v1/cases/{case.id}", bank.sign_in("analyst")
-    dana = Colleague.sign_in(visit(stage="/prod"), "agent", f"desk#{case.id}")
+    visitor = visit(stage="/prod")
+    dana = Colleague.sign_in(visitor, "agent", f"desk#{case.id}")
     expect(dana["messages"]).to_contain_text(MARKUP)
     expect(dana["to-report"]).to_be_hidden()
     expect(dana.button("Assign")).to_be_hidden()
@@ -51,11 +52,7 @@ def test_staff_who_cross_lose_nothing_that_they_typed(visit, bank, mike):
     dana.page.reload()
     expect(dana["reply"]).to_have_value("take note?")
 
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    dana.page.route("**/notes", lose_the_answer, times=1)
+    visitor.wire.lose_the_next_reply("/notes")
     dana["note"].fill("Once only")
     dana.press("Control+Enter")
     expect(dana["note-form"].get_by_role("alert")).to_contain_text("cannot be reached")

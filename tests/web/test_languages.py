@@ -38,11 +38,11 @@ def test_the_page_follows_the_browser_and_a_reply_follows_what_was_typed(visit):
     speaks(visitor, "es")
     expect(visitor.page.locator("#attention-items")).to_have_attribute("lang", "es")
     check(visitor.page)
-    sent = visitor.requests_to("/v1/chat")
 
     turn = visitor.use("list_transactions", message="Show me my recent transactions please")
 
-    assert "language" not in sent[0].post_data_json and sent[0].headers["accept-language"] == "es"
+    [sent] = visitor.wire.requests("/v1/chat")
+    assert "language" not in sent.json and sent.headers["Accept-Language"] == "es"
     assert turn.locator("tbody:lang(en)").count() == 1
     expect(turn.locator("summary:lang(en)")).to_have_text("How I got this")
     month = "ene|feb|mar|abr|may|jun|jul|ago|sep|oct|nov|dic"

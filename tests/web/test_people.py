@@ -181,11 +181,7 @@ def test_a_turn_from_another_tab_or_whose_reply_was_lost_is_drawn_once_and_in_or
     mike.ask("Two", conversation_id=case.thread_id)
     reply(bank, mike, "Three")
 
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
-    visitor.page.route("**/v1/chat", lose_the_reply, times=1)
+    visitor.wire.lose_the_next_reply("/v1/chat")
     visitor.send("Four")
 
     expect(visitor.answered).to_have_count(3)

@@ -51,10 +51,9 @@ def test_a_reply_to_another_sign_in_is_refused(visit, forged):
 
 def test_a_reload_keeps_the_place_but_stores_no_token_and_no_words(visit):
     visitor = visit()
-    grants = visitor.requests_to("/oauth2/token")
     visitor.sign_in().use("get_balance")
     visitor.box.fill("Half a thought")
-    tokens = grants[0].response().json()
+    [tokens] = visitor.wire.replies("/oauth2/token")
     visitor.page.reload()
 
     expect(visitor.answered).to_contain_text("$4,823.50")
@@ -66,11 +65,11 @@ def test_a_reload_keeps_the_place_but_stores_no_token_and_no_words(visit):
 
 
 def test_an_expired_token_is_renewed_unnoticed(visitor):
-    grants = visitor.requests_to("/oauth2/token")
     visitor.refuse("chat", times=1, **EXPIRED)
 
     expect(visitor.use("get_balance")).to_contain_text("$4,823.50")
-    assert [grant.post_data_json["grant_type"] for grant in grants] == ["refresh_token"]
+    grants = [sent.form["grant_type"] for sent in visitor.wire.requests("/oauth2/token")]
+    assert grants == ["authorization_code", "refresh_token"]
 
 
 @pytest.mark.parametrize(("returning", "kept"), [("mike", ["Where is my refund?"]), ("ana", [])])
@@ -102,18 +101,13 @@ def test_back_after_signing_in_shows_no_error(visit):
     expect(visitor.page.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_browser_fetches_the_pages_files_once(visit, bank):
-    visitor, gateway, asked = visit(), bank.gateway, []
+def test_a_browser_fetches_the_pages_files_once(visit):
+    visitor = visit()
     visitor.page.context.unroute_all()  # any route turns the cache off
 
-    def counting(environ, start_response):
-        if "v=" in environ["QUERY_STRING"] and "assets" in environ["PATH_INFO"]:
-            asked.append(environ["PATH_INFO"])
-        return gateway(environ, start_response)
-
-    bank.gateway = counting
     visitor.sign_in()  # which loads the page twice
 
+    asked = [sent.path for sent in visitor.wire.requests("") if "v" in sent.args]
     assert sorted(asked) == ["/assets/logo.svg", "/assets/main.css", "/assets/main.js"]
 
 

@@ -9,17 +9,8 @@ from tests.web.colleague import Colleague
 MINUTE = 60_000
 
 
-def refresh_tokens(context):
-    """A list that grows as any tab is given one."""
-    tokens = []
-
-    def note(route):
-        response = route.fetch()
-        tokens.append(response.json()["refresh_token"])
-        route.fulfill(response=response)
-
-    context.route("**/oauth2/token", note)
-    return tokens
+def refresh_tokens(visitor):
+    return [reply["refresh_token"] for reply in visitor.wire.replies("/oauth2/token")]
 
 
 def is_revoked(bank, mike, token):
@@ -34,9 +25,9 @@ def is_asked_who_they_are(visitor):
 
 def test_signing_out_ends_every_tab_and_forgets_everything(visit, bank, mike):
     visitor = visit()
-    tokens = refresh_tokens(visitor.page.context)
     other = visitor.sign_in().another_tab()
     other.box.fill("Private")
+    tokens = refresh_tokens(visitor)
     assert [is_revoked(bank, mike, token) for token in tokens] == [False, False]
 
     with visitor.page.context.expect_event("request", lambda request: "/logout" in request.url):
@@ -52,9 +43,9 @@ def test_signing_out_ends_every_tab_and_forgets_everything(visit, bank, mike):
 
 def test_signing_out_offline_ends_it_at_once_and_tells_the_bank_later(visit, bank, mike):
     visitor = visit()
-    tokens = refresh_tokens(visitor.page.context)
     visitor.sign_in().use("get_balance")
     other = visitor.another_tab()
+    tokens = refresh_tokens(visitor)
     visitor.page.context.set_offline(True)
 
     visitor.button("Sign out").click()

@@ -92,9 +92,8 @@ def test_a_typed_secret_is_neither_shown_nor_stored_at_any_stage(visitor):
     is_nowhere()
 
     visitor.will_use("get_balance")
-    with page.expect_request("**/v1/chat") as sent:
-        visitor.button("Try again").click()
+    visitor.button("Try again").click()
 
-    assert sent.value.post_data_json["message"] == SECRETS
     expect(visitor.answered).to_have_count(1)
+    assert [sent.json["message"] for sent in visitor.wire.requests("/v1/chat")] == [SECRETS]
     is_nowhere()

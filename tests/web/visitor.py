@@ -1,5 +1,6 @@
 """A customer at a browser."""
 
+import json
 from dataclasses import dataclass, replace
 from urllib.parse import urljoin
 
@@ -8,6 +9,7 @@ from playwright.sync_api import Page, expect
 from paysupport_cli.sandbox.replies import calls
 from paysupport_cli.sandbox.scripted import repeat_results
 from tests.harness import Bank
+from tests.web.wire import Wire
 
 
 @dataclass
@@ -15,6 +17,7 @@ class Visitor:
     page: Page
     bank: Bank
     home: str
+    wire: Wire | None = None
 
     @property
     def box(self):
@@ -87,11 +90,11 @@ class Visitor:
     def alter_replies(self, change):
         """Stands in for a later release, or for a tool of a bank's own."""
 
-        def altered(route):
-            response = route.fetch()
-            route.fulfill(response=response, json=change(response.json()))
+        def alter(request, response):
+            if request.path.endswith("/v1/chat"):
+                response.data = json.dumps(change(response.json))
 
-        self.page.route("**/v1/chat", altered)
+        self.wire.changes.append(alter)
 
     def requests_to(self, ending):
         """A list that grows as the page makes them."""
