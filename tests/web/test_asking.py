@@ -37,7 +37,9 @@ def test_more_continues_a_list_with_no_model(visitor, bank):
 
 
 @pytest.mark.parametrize("how", ["tap", "keyboard"])
-def test_a_row_asks_about_its_payment(visit, how):
+def test_a_row_asks_about_its_payment(visit, browser, how):
+    if how == "tap" and browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot tap in an ordinary Firefox")
     visitor = visit(viewport=PHONE, has_touch=how == "tap").sign_in()
     listed = visitor.use("list_transactions")
     row = listed.locator("tbody tr").nth(2)
@@ -92,7 +94,7 @@ def test_a_button_without_a_lookup_sends_only_its_words(visitor, suggested):
 
 @pytest.mark.parametrize("reloaded", [False, True])
 def test_a_retry_sends_the_same_lookup_and_key(visitor, suggested, reloaded):
-    visitor.wire.lose_the_next_reply("/v1/chat")
+    visitor.wire.down_once.append("/v1/chat")
     suggested.get_by_role("button", name=BALANCE["label"]).click()
     expect(visitor.button("Try again")).to_be_visible()
 

@@ -66,14 +66,14 @@ def test_a_corrected_dispute_leaves_one_card_to_confirm(visitor):
     visitor.send("yes")
     expect(visitor.page.get_by_role("button", name="Confirm")).to_have_count(2)
     visitor.use("propose_dispute", {"reason": "not_recognised", "merchant": "delta"})
-    expect(first).to_contain_text("cancelled or replaced")
+    expect(first).to_contain_text("canceled or replaced")
     expect(visitor.page.get_by_role("button", name="Confirm")).to_have_count(1)
 
 
 def test_a_typed_no_or_a_late_confirm_files_nothing_and_the_card_says_so(visitor, bank):
     turn = visitor.use("propose_dispute", DOORDASH)
     visitor.send("no")
-    expect(turn).to_contain_text("cancelled or replaced, and changed nothing")
+    expect(turn).to_contain_text("canceled or replaced, and changed nothing")
 
     turn = visitor.use("propose_dispute", DOORDASH)
     bank.advance(hours=1)
@@ -153,10 +153,7 @@ def test_long_histories_are_read_page_by_page(visit, bank, mike):
     mike.use("get_balance", conversation_id=conversation_id)
     mike.use("get_balance", message="The newer one")
     visitor = visit()
-    visitor.page.route(
-        re.compile(r"/v1/conversations[^/]*(/[^/]*)?$"),
-        lambda route: route.continue_(url=f"{route.request.url}&limit=1"),
-    )
+    visitor.wire.page_sizes[r"/v1/conversations(/[^/]*)?$"] = 1
     visitor.sign_in().button("Show older").click()
 
     expect(visitor.button("The older one")).to_be_focused()

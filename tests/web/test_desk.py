@@ -68,7 +68,8 @@ def test_staff_who_cross_lose_nothing_that_they_typed(visit, bank, mike):
 def test_a_supervisor_works_the_queue_by_keyboard(visit, bank, mike):
     mike.post("/v1/handoffs", reason="other")
     bank.sign_in("sam").post("/v1/handoffs", reason="lost_card")
-    priya = Colleague.sign_in(visit(), "supervisor")
+    visitor = visit()
+    priya = Colleague.sign_in(visitor, "supervisor")
     expect(priya.rows).to_have_count(2)
     expect(priya.rows.first).to_contain_text("Urgent")
 
@@ -86,7 +87,7 @@ def test_a_supervisor_works_the_queue_by_keyboard(visit, bank, mike):
     priya.submit()
     expect(priya["history"]).to_contain_text("Priya gave the case to Dana")
 
-    priya.page.route("**/v1/cases?*", lambda route: route.continue_(url=f"{route.request.url}&limit=2"))
+    visitor.wire.page_sizes["/v1/cases$"] = 2
     priya.look_again()
     priya.button("Next").click()
     expect(priya.rows).to_contain_text(["With Dana"])

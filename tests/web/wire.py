@@ -1,5 +1,6 @@
 """What passes between browser and bank. It sits at the server, as Playwright cannot read Firefox's bodies."""
 
+import re
 from dataclasses import dataclass, field
 from io import BytesIO
 
@@ -13,11 +14,20 @@ class Wire:
     bank: Bank
     exchanges: list = field(default_factory=list)
     changes: list = field(default_factory=list)  # each is given every request and its response
+    page_sizes: dict = field(default_factory=dict)  # by a pattern of paths
+    down_once: list = field(default_factory=list)  # paths
 
     def __call__(self, environ, start_response):
         request = Request(environ)
         environ["wsgi.input"] = BytesIO(request.get_data())
-        response = Response.from_app(self.bank.gateway, environ, buffered=True)  # a test may have redeployed
+        for pattern, size in self.page_sizes.items():
+            if re.search(pattern, request.path):
+                environ["QUERY_STRING"] += f"&limit={size}"
+        if request.path in self.down_once:
+            self.down_once.remove(request.path)
+            response = Response(status=503)
+        else:
+            response = Response.from_app(self.bank.gateway, environ, buffered=True)
         for change in list(self.changes):
             change(request, response)
         self.exchanges.append((request, response))
