@@ -160,6 +160,8 @@ def test_the_desks_session_ends_in_every_tab_too(visit, mike, how, draft):
     for tab in (other, dana):
         expect(tab["sign-in"]).to_be_visible()
     assert "Half a note" not in visitor.stored()
+    other.page.close()
+    dana.page.bring_to_front()
     is_asked_who_they_are(visitor)
     dana.page.locator("button[value=agent]").click()
     dana.open("person")
