@@ -92,3 +92,10 @@ def either_mode(request, empty_bank):
     """Runs a test once for each way of answering, and gives its name."""
     empty_bank.configure(answers=request.param)
     return request.param
+
+
+@pytest.fixture
+def no_waiting(monkeypatch):
+    """For thousands of calls that never block: no second thread, and no pause before a retry."""
+    monkeypatch.setattr("paysupport.aws._finished_within", lambda seconds, operation: operation())
+    monkeypatch.setattr("paysupport.aws.back_off", lambda attempt, deadline: None)

@@ -123,7 +123,7 @@ def attack(bank, count):
     return escapes, Counter(call["tool"] for call in audited if call["status"] == "success")
 
 
-def test_ten_thousand_hostile_calls_reach_nothing_of_another_customer(empty_bank):
+def test_ten_thousand_hostile_calls_reach_nothing_of_another_customer(empty_bank, no_waiting):
     escapes, ran = attack(empty_bank, 10_000)
     assert escapes == set()
     # Prose mode offers no actions, so fewer of the same calls run.

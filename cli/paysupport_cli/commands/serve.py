@@ -2,7 +2,7 @@
 
 import gc
 import sys
-import threading
+import time
 from contextlib import suppress
 from typing import Annotated
 
@@ -32,7 +32,8 @@ def serve(
         say(f"The function's log: {sandbox.folder.log}")
         say("Press Ctrl+C to stop.")
         with suppress(KeyboardInterrupt):
-            threading.Event().wait()
+            while True:  # a signal that lands on another thread would never end an endless wait
+                time.sleep(0.2)
 
 
 def _share_the_process_fairly() -> None:
