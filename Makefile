@@ -14,7 +14,7 @@ demo: .venv/runnable
 	@$(BIN)/paysupport demo
 
 test: .venv/installed
-	$(BIN)/pytest -q -rs -n 2 --dist worksteal
+	$(BIN)/pytest -q -rs -n 3 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -84,7 +84,7 @@ def hostile_call(rng):
 
 
 def remember_ledger_reads(events):
-    """The ledger does not change during an attack, and moto would spend a minute answering the same reads."""
+    """The ledger does not change during an attack, so the same read need not be answered twice."""
     replies = {}
 
     def recall(params, context, **_):

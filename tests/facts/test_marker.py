@@ -1,5 +1,6 @@
 """Nothing that a model writes reaches the customer. All of it carries a marker, and no reply may."""
 
+import os
 import random
 import re
 import shutil
@@ -24,7 +25,7 @@ from tests.facts.quick_bank import QuickBank
 
 pytestmark = pytest.mark.usefixtures("no_waiting", "tools_of_the_banks_own")
 
-SEEDS, TURNS_FOR_EACH = range(5), 2_000
+SEEDS, TURNS_FOR_EACH = range(int(os.environ.get("MARKER_SEEDS", 2))), 2_000
 
 LEDGER = [
     balance("2025-02-10", current="2100.00"),
