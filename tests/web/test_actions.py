@@ -175,6 +175,23 @@ def test_confirm_and_what_it_confirms_are_wholly_in_view_on_a_small_phone(visit,
         expect(turn.locator(".proposal blockquote")).to_be_in_viewport(ratio=1)
 
 
+def test_a_small_phone_says_when_questions_are_below_and_returns_to_the_result(visit):
+    visitor = visit(viewport={"width": 360, "height": 640}).sign_in()
+    turn = visitor.use(
+        "propose_dispute", {"reason": "not_recognised", "merchant": "delta"}, "Delta isn't mine"
+    )
+    expect(turn.locator("textarea")).not_to_be_in_viewport()
+
+    visitor.button("More ↓").click()
+
+    expect(turn.locator("textarea")).to_be_in_viewport(ratio=1)
+    expect(turn.locator(".more-below")).to_be_hidden()
+    visitor.button("Confirm").click()
+    expect(turn.locator(".outcome")).to_contain_text("CASE-")
+    visitor.page.reload()
+    expect(turn.locator(".outcome")).to_be_in_viewport()
+
+
 def test_each_of_several_lost_cards_keeps_its_lock_beside_the_number(visit):
     visitor = visit(viewport=PHONE).sign_in(username="rosa")
     buttons = visitor.use("request_human", {"reason": "lost_card"}, "My wallet was stolen").get_by_role(

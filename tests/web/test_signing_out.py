@@ -1,5 +1,7 @@
 """A session ends in every tab, whether someone signs out or walks away."""
 
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,6 +41,18 @@ def test_signing_out_ends_every_tab_and_forgets_everything(visit, bank, mike):
         assert tab.page.evaluate("sessionStorage.length") == 0
     assert [is_revoked(bank, mike, token) for token in tokens] == [True, True]
     is_asked_who_they_are(other)
+
+
+def test_another_customers_sign_in_ends_the_tabs_of_the_first(visit):
+    mikes = visit().sign_in()
+    mikes.use("get_balance")
+    mikes.page.context.clear_cookies()  # so that the sign-in service asks who it is
+
+    anas = replace(mikes, page=mikes.page.context.new_page()).sign_in(username="ana")
+
+    expect(mikes.alert("You are signed out.")).to_be_visible()
+    expect(mikes.answered).to_have_count(0)
+    expect(anas.use("get_balance")).to_contain_text("$91,377.25")
 
 
 def test_signing_out_offline_ends_it_at_once_and_tells_the_bank_later(visit, bank, mike):

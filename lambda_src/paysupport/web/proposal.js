@@ -35,7 +35,7 @@ export function proposalCard(block, action) {
   const checkAgain = button(say("page.check_again"), () => follow(action.id));
   signIn.hidden = true;
   const deadline = el("small", say("page.confirm_by", { time: time(new Date(action.expires_at)) }));
-  const choice = el("div.answer", questionsOf(action), notice, el("div.buttons.decision", confirm, signIn, cancel), deadline);
+  const choice = el("div.answer", questionsOf(action), notice, el("div.buttons.decision", confirm, signIn, cancel, moreUntil(deadline)), deadline);
   const node = cardOf({ ...block, title: action.title || block.title });
   node.dataset.action = action.id;
   node.querySelector("h3").append(badge);
@@ -82,6 +82,14 @@ export function proposalCard(block, action) {
 
   watch(action, (...news) => inLanguage(language, () => show(...news)));
   return node;
+}
+
+/** On a short screen the buttons are pinned over the rest of the card, which would then look complete. */
+function moreUntil(end) {
+  const more = button(say("page.more_below"), () => scrollTo(end, "end"), ".more-below");
+  more.hidden = true;
+  new IntersectionObserver((seen) => (more.hidden = seen.at(-1).isIntersecting)).observe(end);
+  return more;
 }
 
 /** After a fresh sign-in. The focus goes to words, so that a key still held down cannot confirm. */

@@ -12,10 +12,10 @@ export function scrollTo(node, edge = "start") {
   scroller.scrollTop += { start, end, nearest }[edge];
 }
 
-/** From its question, unless that would hide part of a proposal, or the first button after a phone number. The number stays in view. */
+/** From its question, unless that would hide part of a proposal, its result, or the first button after a phone number. The number stays in view. */
 export function scrollToTurn(node) {
   scrollTo(node);
   const urgent = node?.querySelector(".call ~ * .button:not([hidden])");
   if (urgent) for (const each of [urgent, node.querySelector(".call")]) scrollTo(each, "nearest");
-  else scrollTo(node?.querySelector('[data-state="pending"]'), "nearest");
+  else scrollTo(node?.querySelector('[data-state="pending"], .proposal .outcome:not(:empty)'), "nearest");
 }

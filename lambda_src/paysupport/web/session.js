@@ -17,8 +17,10 @@ export function lastSessionIsOver() {
   return session !== null && (ENDINGS.includes(session) || idleInMs() <= 0);
 }
 
-export function joinSession() {
-  if (lastSessionIsOver() || !localStorage.getItem(SESSION)) localStorage.setItem(SESSION, crypto.randomUUID());
+/** A session is one person's, so anyone else's sign-in ends it. */
+export function joinSession(person) {
+  const isTheirs = !lastSessionIsOver() && localStorage.getItem(SESSION)?.endsWith(` ${person.sub}`);
+  if (!isTheirs) localStorage.setItem(SESSION, `${crypto.randomUUID()} ${person.sub}`);
   localStorage.removeItem(LOGOUT_OWED);
   joined = localStorage.getItem(SESSION);
   noteActivity();

@@ -2,6 +2,7 @@
 
 import { connect } from "./api.js";
 import { beginSignIn, finishSignIn, logoutAddress, renew, revoke, takeBegunSignIn, token } from "./auth.js";
+import { personOf } from "./claims.js";
 import { home } from "./config.js";
 import { byId, on } from "./dom.js";
 import { closeApp, showApp, showGate } from "./gate.js";
@@ -24,7 +25,7 @@ export async function signInThen(reply, load, enter) {
   if (!(await finishSignIn(begun, reply).catch(() => false))) return showGate(say("page.not_signed_in"), "sign-in");
 
   keep(SIGNED_IN, true);
-  joinSession();
+  joinSession(personOf(token()));
   const lasts = watchSession(leave);
   connect({ token: () => lasts() && token(), renew });
   byId("gate-retry").addEventListener("click", () => open(load, enter));

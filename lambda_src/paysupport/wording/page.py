@@ -84,6 +84,7 @@ class PageWords(Wording):
     # A proposed action. These must be true of every kind.
     confirm = "Confirm"
     cancel = "Cancel"
+    more_below = "More ↓"
     confirm_by = "Nothing happens unless you confirm, by {time}."
     optional_questions = "These help our team. You can leave any of them blank."
     yes = "Yes"
