@@ -122,7 +122,7 @@ def test_twenty_racing_confirms_with_conflicts_file_one_case(bank, mike):
     turn, rng, injected = mike.use("propose_dispute", DOUBLE_CHARGE), random.Random(20), []
 
     def conflict(**_):
-        if len(injected) >= 30 or rng.random() > 0.5:
+        if injected and (len(injected) >= 30 or rng.random() > 0.5):  # or the first could win with no race
             return None
         injected.append(1)
         return aws_error(
