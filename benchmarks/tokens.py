@@ -22,7 +22,7 @@ def requests_of_a_question_and_its_follow_up() -> list[Json]:
     model = ScriptedModel(balance, repeat_results, balance, repeat_results)
     with (
         TemporaryDirectory() as data,
-        open_sandbox(Path(data)) as sandbox,
+        open_sandbox(Path(data), scratch=True) as sandbox,
         behind_converse(model) as clients,
         sandbox.gateway(RunningModel("scripted", "scripted", clients)) as running,
     ):

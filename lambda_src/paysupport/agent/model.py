@@ -2,7 +2,6 @@
 
 import math
 import re
-import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +11,7 @@ from paysupport import aws
 from paysupport.agent.messages import Message, ToolUse, read_content
 from paysupport.agent.outcomes import STOP_REASONS, Outcome
 from paysupport.deadline import Deadline, OutOfTime
+from paysupport.ids import new_reference
 from paysupport.settings import Settings, Switch
 
 _ATTEMPTS = 3
@@ -80,7 +80,7 @@ class Model:
         if cache and self.can_cache:
             request["system"].append({"cachePoint": {"type": "default"}})
         try:
-            reply = _read(self._converse(request), f"call_{secrets.token_hex(4)}")
+            reply = _read(self._converse(request), new_reference("call"))
         except OutOfTime:
             reply = ModelReply(failure="out_of_time", error="OutOfTime")
         except Exception as error:

@@ -38,9 +38,11 @@ def examples_like(message: str) -> list[Example]:
     """The most alike comes last, next to the message. One asks two things, if the message may."""
     asked = frozenset(stems(message))
     ranked = sorted(all_examples(), key=lambda each: _weight(each.terms & asked) / _weight(each.terms) ** 0.5)
-    double = [example for example in ranked if len(example.calls) > 1 and _MAY_ASK_MORE.search(message)][-1:]
-    single = [example for example in ranked if len(example.calls) == 1][len(double) - _SHOWN :]
-    return [example for example in ranked if example in single + double]
+    singles = [example for example in ranked if len(example.calls) == 1]
+    doubles = [example for example in ranked if len(example.calls) > 1]
+    shown = doubles[-1:] if _MAY_ASK_MORE.search(message) else []
+    shown += singles[len(shown) - _SHOWN :]
+    return [example for example in ranked if example in shown]
 
 
 @lru_cache(maxsize=1_024)

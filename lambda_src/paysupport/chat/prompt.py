@@ -65,15 +65,14 @@ def examples_for(message: str) -> list[list[Message]]:
 
 
 def _example_turn(example: Example, turn: int) -> list[Message]:
-    calls = dict(zip((f"{letter}1" for letter in ascii_lowercase), example.calls, strict=False))
-    uses = [ToolUse(f"{EXAMPLE_ID}{turn}{id[0]}", call.tool, call.arguments) for id, call in calls.items()]
-    results = results_message(uses, [("success", {id: "example"}) for id in calls])
-    return [
-        user(example.question),
-        tool_calls(uses),
-        results,
-        assistant(" ".join(f"[{id}]" for id in calls), []),
+    letters = ascii_lowercase[: len(example.calls)]
+    uses = [
+        ToolUse(f"{EXAMPLE_ID}{turn}{letter}", call.tool, call.arguments)
+        for letter, call in zip(letters, example.calls, strict=True)
     ]
+    results = results_message(uses, [("success", {f"{letter}1": "example"}) for letter in letters])
+    choice = assistant(" ".join(f"[{letter}1]" for letter in letters), [])
+    return [user(example.question), tool_calls(uses), results, choice]
 
 
 def _replayed(exchange: Exchange, turn: int) -> list[Message]:
